@@ -1,0 +1,1 @@
+"""Explore, condition, invert and fit Gaussians."""

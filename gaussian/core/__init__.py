@@ -1,0 +1,1 @@
+"""Distributions and their closed operations, on numpy and scipy alone."""

@@ -1,1 +1,8 @@
 """Explore, condition, invert and fit Gaussians."""
+
+from gaussian.core.errors import GaussianError
+from gaussian.core.linear import LinearGaussian
+from gaussian.core.normal import Gaussian
+from gaussian.core.student import StudentT
+
+__all__ = ["Gaussian", "GaussianError", "LinearGaussian", "StudentT"]

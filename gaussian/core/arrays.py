@@ -22,7 +22,7 @@ def as_floats(values: Any, what: str) -> Array:
     """``values`` as floats, without a copy where they are floats already."""
     try:
         if np.ma.isMaskedArray(values):
-            values = values.astype(float).filled(np.nan)
+            values = np.ma.filled(values.astype(float), np.nan)
         array = np.asarray(values)
         if array.dtype.kind not in "cmM":  # these would convert, to nonsense
             return array.astype(float, copy=False)

@@ -27,7 +27,7 @@ def row_norms(matrix: Array) -> Array:
 
 def divisor(scale: Array) -> Array:
     """``scale`` with 1 in place of 0, so that a constant variable's zeros stay zeros."""
-    return scale + (scale == 0)
+    return np.where(scale, scale, 1.0)
 
 
 def correlation(cov: Array) -> Array:
@@ -122,8 +122,8 @@ def whitener(factor: Array, resolution: Array | None) -> Array:
 def squared_lengths(points: Array, mean: Array, whitener: Array) -> Array:
     """|W (x − μ)|² for each row x, in blocks that stay in the cache."""
     if len(points) == 1:
-        white = whitener.dot(points[0] - mean)
-        return np.array([white.dot(white)])
+        alone = whitener.dot(points[0] - mean)
+        return np.array([alone.dot(alone)])
     squares = np.empty(len(points))
     with np.errstate(invalid="ignore", over="ignore"):  # the caller names a bad point
         for part in blocks(*points.shape):

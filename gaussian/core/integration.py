@@ -5,7 +5,6 @@ keeps the relative error small in far tails. Every run takes the same points.
 """
 
 from collections.abc import Callable, Iterator
-from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -131,7 +130,7 @@ def _quadrature(
         nodes = expit(np.pi * np.sinh(t))
         weights = spacing * np.pi * np.cosh(t) * nodes * nodes[::-1]
         values = integrand(np.reshape(np.meshgrid(*[nodes] * dim), (dim, -1)))
-        mass = float(values @ reduce(np.kron, [weights] * dim))
+        mass = float(values @ np.prod(np.meshgrid(*[weights] * dim), axis=0).ravel())
         if np.isfinite(previous):
             yield mass, abs(mass - previous), len(values)
         count, previous = 2 * count, mass

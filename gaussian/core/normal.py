@@ -388,7 +388,9 @@ class Gaussian:
         return squares[0] if single else squares
 
     def _require_possible(self, point: Array) -> None:
-        misfits = self._relations.broken(point - self.mean) if self.rank < self.dim else []
+        if self.rank == self.dim:
+            return
+        misfits = self._relations.broken(point - self.mean)
         for misfit, dependency in zip(misfits, self.dependencies(), strict=True):
             if misfit:
                 value = point[self.names.index(dependency.name)]

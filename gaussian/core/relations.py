@@ -55,7 +55,7 @@ class Relations:
 
     def _dependency(self, row: int) -> Dependency:
         own, sizes = self.dependent[row], self._sizes[row]
-        used = [i for i in np.flatnonzero(sizes > _NEGLIGIBLE * sizes.max()) if i != own]
+        used = [i for i in np.flatnonzero(sizes > _NEGLIGIBLE * sizes.max()).tolist() if i != own]
         coefficients = -self.weights[row, used]
         offset = float(self.mean[own] - coefficients @ self.mean[used])
         rounding = self._slack[row] + 1e-10 * np.abs(coefficients) @ np.abs(self.mean[used])

@@ -124,7 +124,7 @@ def squared_lengths(points: Array, mean: Array, whitener: Array) -> Array:
     if len(points) == 1:
         alone = whitener.dot(points[0] - mean)
         return np.array([alone.dot(alone)])
-    squares = np.empty(len(points))
+    squares: Array = np.empty(len(points))
     with np.errstate(invalid="ignore", over="ignore"):  # the caller names a bad point
         for part in blocks(*points.shape):
             # With a row per variable, numpy's inner loops are long.
@@ -137,7 +137,8 @@ def log_volume(factor: Array) -> float:
     """Half the log of det Σ, or of the product of its non-zero eigenvalues."""
     if len(factor) > factor.shape[1] > 0:
         # Largest rows first, and pivoting, keep small variables' digits.
-        factor = qr(factor[np.argsort(-row_norms(factor))], mode="r", pivoting=True)[0]
+        upper = qr(factor[np.argsort(-row_norms(factor))], mode="r", pivoting=True)[0]
+        factor = upper.astype(float)
     return float(np.log(np.abs(factor.diagonal())).sum())
 
 

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -25,6 +24,7 @@ from gaussian.core.arrays import (
     require_level,
 )
 from gaussian.core.errors import GaussianError
+from gaussian.core.lazy import lazy
 from gaussian.core.names import Names
 from gaussian.core.relations import Dependency, Relations
 from gaussian.core.rows import as_observed, as_points, blocks
@@ -141,7 +141,7 @@ class Gaussian:
     def __hash__(self) -> int:
         return hash(self._identity)
 
-    @cached_property
+    @lazy
     def _identity(self) -> tuple[Names, bytes, bytes]:
         return self.names, (self.mean + 0.0).tobytes(), (self.cov + 0.0).tobytes()
 
@@ -155,20 +155,20 @@ class Gaussian:
     def rank(self) -> int:
         return int(self.factor.shape[1])
 
-    @cached_property
+    @lazy
     def cov(self) -> Array:
         return frozen(self.factor @ self.factor.T) if self._given_cov is None else self._given_cov
 
-    @cached_property
+    @lazy
     def std(self) -> Array:
         return frozen(np.sqrt(self.cov.diagonal()))
 
-    @cached_property
+    @lazy
     def corr(self) -> Array:
         """A constant variable counts as uncorrelated with the others."""
         return frozen(roots.correlation(self.cov))
 
-    @cached_property
+    @lazy
     def precision(self) -> Array:
         if self.rank < self.dim:
             raise GaussianError(
@@ -177,7 +177,7 @@ class Gaussian:
             )
         return frozen(self._whitener.T @ self._whitener)
 
-    @cached_property
+    @lazy
     def partial_corr(self) -> Array:
         """The correlation of each pair once all other variables are known."""
         return frozen(2 * np.eye(self.dim) - roots.correlation(self.precision))
@@ -363,15 +363,15 @@ class Gaussian:
         z = (np.arange(points) * (2 / (points - 1)) - 1) * reach
         return self.mean + self.std * z, np.exp(-(z * z + _LOG_TAU) / 2) / self.std
 
-    @cached_property
+    @lazy
     def _whitener(self) -> Array:
         return roots.whitener(self.factor, self._blur)
 
-    @cached_property
+    @lazy
     def _log_volume(self) -> float:
         return roots.log_volume(self.factor)
 
-    @cached_property
+    @lazy
     def _relations(self) -> Relations:
         return Relations(self.mean, self.factor, self.resolution, self.names)
 

@@ -1,0 +1,157 @@
+"""Maximum likelihood with gaps: EM in square-root form, sped up by squared extrapolation.
+
+The state is an upper triangle R, where RᵀR holds the second moments of [1, x]: the mean is its
+first row and the covariance's factor the rest. A step whitens the filled rows by R and multiplies
+it by their own triangle, so nearly collinear columns keep their digits.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+from scipy.linalg import lapack
+
+from gaussian.core.arrays import Array
+from gaussian.core.factor import CUT, EPS
+from gaussian.core.names import Names
+from gaussian.fit import patterns
+from gaussian.fit.exact import RelationFinder
+from gaussian.fit.information import equivalent_rows
+from gaussian.fit.patterns import Ints
+from gaussian.fit.sweep import Sweep
+
+Progress: TypeAlias = Callable[[float], object]
+
+TOLERANCE = 1e-9  # of a step, in the standard deviations of every direction
+MAX_STEPS = 3000
+MAX_WORK = 6e10  # in rough nanoseconds, counted and not timed, so that results repeat
+_DAMPING = 1e-8  # keeps one step from reaching a singular state; it moves no fixed point
+
+
+@dataclass(frozen=True)
+class Maximum:
+    triangle: Array
+    log_likelihood: float  # meaningless where the triangle is singular
+    converged: bool
+    mean_n: Ints
+    cov_n: Ints
+
+
+def maximise(
+    rows: Array, origin: Array, names: Names, together: Ints, progress: Progress | None
+) -> Maximum:
+    """The fit to weighted rows, about their origin."""
+    observed = together.diagonal()
+    mean = np.nansum(rows[:, :1] * rows[:, 1:], axis=0) / observed
+    table = rows - np.outer(rows[:, 0], np.append(0, mean))
+    std = np.sqrt(np.nansum(table[:, 1:] ** 2, axis=0) / observed)
+    resolution = patterns.resolution(origin + mean)
+    varying = np.flatnonzero(std > resolution)
+    triangle = np.vstack([np.append(1, mean), np.zeros(len(mean) + 1)])
+    mean_n, cov_n = observed.copy(), together.copy()
+    if not varying.size:
+        return Maximum(triangle, math.inf, True, mean_n, cov_n)
+
+    table = np.take(table, np.append(0, varying + 1), axis=1)
+    table[:, 1:] /= (std := std[varying])
+    em = _EM(table, np.maximum(resolution[varying] / std, CUT), names.at(varying))
+    converged = em.run(progress)
+    standard = em.with_dependents()
+    triangle = np.pad(triangle[:1], ((0, len(standard) - 1), (0, 0)))
+    triangle[:, varying + 1] += standard[:, 1:] * std
+    if found := equivalent_rows(table, em.batches, em.sweep(em.state), standard[1:, 1:].T):
+        mean_n[varying], cov_n[np.ix_(varying, varying)] = found
+    jacobian = observed[varying] @ (np.log(std) + math.log(math.tau) / 2)
+    return Maximum(triangle, float(em.log_likelihood - jacobian), converged, mean_n, cov_n)
+
+
+class _EM:
+    """Runs on standardised rows. Columns that others fix exactly are left out of the state."""
+
+    def __init__(self, table: Array, resolution: Array, names: Names) -> None:
+        self.table, self.n = table, patterns.count(table)
+        self.batches = patterns.batches(table)
+        self.finder = RelationFinder(table, resolution, names)
+        self.noise = float(resolution.max())
+        self.state: Array = np.eye(table.shape[1])
+        self.free = np.ones(table.shape[1], bool)
+        self.relations: Array = np.empty((0, table.shape[1]))
+        self.log_likelihood = -math.inf
+        self.steps, self.work, self.reach = 0, 0.0, 4.0
+
+    def run(self, progress: Progress | None) -> bool:
+        """Climb until the steps vanish, and say whether that came before the limit of work."""
+        done = 0.0
+        while True:
+            sweep = self.sweep(self.state)
+            if (relation := self.finder.find(sweep.whitener)) is not None:
+                self._impose(relation)
+                continue
+            move, self.log_likelihood = self._step(self.state)
+            size = np.abs(move - np.eye(len(move))).max()
+            # Near a relation that is not quite exact, the rows themselves have fewer digits.
+            converged = size < np.clip(10 * EPS * np.abs(sweep.whitener).max(), TOLERANCE, 1e-3)
+            spent = max(self.steps / MAX_STEPS, self.work / MAX_WORK)
+            done = 1 if converged else max(done, spent, math.log(size) / math.log(TOLERANCE))
+            if progress:
+                progress(min(done, 1.0))
+            if converged or spent >= 1:
+                return bool(converged)
+            self.state = self._leap(move)
+
+    def sweep(self, state: Array) -> Sweep:
+        whitener = np.zeros((len(state) - 1, len(self.free)))
+        whitener[:, self.free] = lapack.dtrtri(state)[0].T[1:]
+        return Sweep(whitener, self.relations, self.noise)
+
+    def with_dependents(self) -> Array:
+        """The state, with the columns that follow from it."""
+        full = np.zeros((len(self.state), len(self.free)))
+        full[:, self.free] = self.state
+        ties = self.relations
+        full[:, ~self.free] = -np.linalg.solve(ties[:, ~self.free], ties @ full.T).T
+        return full
+
+    def _impose(self, relation: Array) -> None:
+        own = np.flatnonzero(relation)[-1]
+        self.state = patterns.triangle(np.delete(self.state, self.free[:own].sum(), axis=1))
+        self.free[own] = False
+        self.relations = np.vstack([self.relations, relation / np.abs(relation[1:]).max()])
+
+    def _step(self, state: Array) -> tuple[Array, float]:
+        """The triangle that one EM step multiplies the state by, and the state's likelihood."""
+        sweep = self.sweep(state)
+        moments = np.zeros(state.shape)
+        log_likelihood = -self.n * np.log(state.diagonal()).sum()
+        for batch in self.batches:
+            filled = sweep.fill(self.table, batch)
+            weights, white = filled.rows[:, 0], filled.rows @ sweep.whitener.T
+            products = white.T @ white
+            moments[1:, 0] += weights @ white
+            moments[1:, 1:] += products + sweep.whitened_spread(batch, filled)
+            log_likelihood += filled.counts @ filled.log_volume - products.trace() / 2
+            self.work += sweep.cost(batch)
+        moments[0, 0] = self.n
+        self.steps += 1
+        damped = moments * ((1 - _DAMPING) / self.n) + _DAMPING * np.eye(len(state))
+        return np.asarray(np.linalg.cholesky(damped).T, float), float(log_likelihood)
+
+    def _leap(self, move: Array) -> Array:
+        """Extrapolate from two steps (SQUAREM), unless that lowers the likelihood."""
+        identity = np.eye(len(move))
+        second, to_beat = self._step(move @ self.state)
+        both = second @ move
+        speed, turn = move - identity, both - 2 * move + identity
+        length = np.clip(np.linalg.norm(speed) / (np.linalg.norm(turn) + EPS**2), 1, self.reach)
+        leap = identity + 2 * length * speed + length**2 * turn
+        leap[0, 0] = 1
+        if leap.diagonal().min() > 0.01:
+            landed: Array = leap @ self.state
+            settle, log_likelihood = self._step(landed)
+            if log_likelihood > to_beat - 1e-10 * self.n:
+                self.reach *= 4 if length == self.reach else 1
+                return settle @ landed
+        self.reach = max(float(length) / 4, 1)
+        return both @ self.state

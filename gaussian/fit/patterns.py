@@ -1,0 +1,142 @@
+"""Rows grouped by their pattern of gaps, and condensed to sufficient statistics.
+
+A *weighted row* is ``[w, x - w * origin]``, with NaN for a gap; an ordinary row has w = 1. The
+likelihood sees the rows of one pattern only through their cross-products, so the triangle of their
+QR decomposition can stand in for any number of them. It is again a set of weighted rows, and the
+squared weights still add up to the count.
+"""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gaussian.core.arrays import Array
+from gaussian.core.factor import EPS
+from gaussian.core.rows import blocks
+
+Ints: TypeAlias = NDArray[np.int64]
+Flags: TypeAlias = NDArray[np.bool_]
+
+BATCH_CELLS = 2**20
+# Cross-products square the condition number. Above this eigenvalue they keep eleven digits.
+WELL_CONDITIONED = 1e-5
+
+
+def resolution(mean: Array) -> Array:
+    """The spread that rounding alone gives to values of this size."""
+    return 4 * EPS * np.abs(mean)
+
+
+def with_weights(values: Array, origin: Array) -> Array:
+    rows = np.ones((len(values), len(origin) + 1))
+    np.subtract(values, origin, out=rows[:, 1:])
+    return rows
+
+
+def count(rows: Array) -> int:
+    """How many ordinary rows these weighted rows stand for."""
+    return round(float(rows[:, 0] @ rows[:, 0]))
+
+
+def triangle(rows: Array) -> Array:
+    """The upper triangle with the same cross-products as the rows, and no negative diagonal."""
+    upper = np.asarray(np.linalg.qr(rows, mode="r"))
+    return upper * np.where(upper.diagonal() < 0, -1.0, 1.0)[:, None]
+
+
+def quick_triangle(values: Array, origin: Array) -> Array | None:
+    """The triangle of ordinary rows from their cross-products; None if that would lose digits."""
+    dim = len(origin)
+    products = np.zeros((dim + 1, dim + 1))
+    products[0, 0] = len(values)
+    parts = list(blocks(*values.shape))
+    # A block-shaped origin lets numpy subtract in one long loop, in either memory order.
+    origins = np.full_like(values[parts[0]], origin)
+    buffer, ones = np.empty_like(origins), np.ones(len(origins))
+    with np.errstate(all="ignore"):
+        for part in parts:
+            size = len(block := values[part])
+            shifted = np.subtract(block, origins[:size], out=buffer[:size])
+            products[0, 1:] += ones[:size] @ shifted
+            products[1:, 1:] += shifted.T @ shifted
+            if np.isnan(products[0].sum()):
+                return None
+        products[1:, 0] = products[0, 1:]
+        lengths = np.sqrt(products.diagonal())
+        cosines = products / np.outer(lengths, lengths)
+    if not np.isfinite(cosines).all() or np.linalg.eigvalsh(cosines)[0] < WELL_CONDITIONED:
+        return None
+    upper: Array = np.linalg.cholesky(cosines).T * lengths
+    return upper
+
+
+def by_pattern(missing: Flags) -> tuple[Ints, Flags]:
+    """An order with the fewest gaps first, and whether each row in it starts a new pattern."""
+    keys = np.packbits(missing, axis=1)
+    order = np.lexsort((*keys.T, np.bitwise_count(keys).sum(axis=1, dtype=np.uint16)))
+    keys = keys[order]
+    first = np.ones(len(order), bool)
+    first[1:] = (keys[1:] != keys[:-1]).any(axis=1)
+    return order, first
+
+
+def condense(rows: Array) -> Array:
+    """Equivalent weighted rows, of which no pattern has over twice as many as it has values."""
+    missing = np.isnan(rows)
+    order, first = by_pattern(missing)
+    starts = np.flatnonzero(first)
+    sizes = np.diff(starts, append=len(rows))
+    observed = ~missing[order[starts]]
+    widths = observed.sum(axis=1)
+    crowded = sizes > 2 * widths
+    kept = order[np.repeat(~crowded, sizes)]
+    result = np.full((len(kept) + widths[crowded].sum(), rows.shape[1]), np.nan)
+    np.take(rows, kept, axis=0, out=result[: len(kept)], mode="clip")
+    at = len(kept)
+    for start, size, columns in zip(
+        starts[crowded], sizes[crowded], observed[crowded], strict=True
+    ):
+        upper = np.linalg.qr(rows[order[start : start + size]][:, columns], mode="r")
+        result[at : at + len(upper), columns] = upper
+        at += len(upper)
+    return result
+
+
+def seen_together(rows: Array) -> Ints:
+    """For each pair of columns, how many ordinary rows have both."""
+    together = np.zeros((rows.shape[1] - 1,) * 2)
+    for block in np.array_split(rows, rows.size // BATCH_CELLS + 1):
+        seen = ~np.isnan(block[:, 1:]) * block[:, :1]
+        together += seen.T @ seen
+    return np.rint(together).astype(np.int64)
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Rows with about as many gaps as each other, laid out for stacked linear algebra."""
+
+    index: Ints  # where these rows stand in the table
+    pattern: Ints  # of each row
+    gaps: Ints  # per pattern, its missing columns, padded with observed ones
+    is_gap: Flags  # False for that padding
+
+
+def batches(rows: Array) -> list[Batch]:
+    missing = np.isnan(rows)
+    order, first = by_pattern(missing)
+    widths = missing.sum(axis=1)[order]
+    found, start = [], 0
+    while start < len(rows):
+        # Padding a few hundred rows costs less than another batch does.
+        width = widths[min(start + 255, len(rows) - 1)]
+        room = BATCH_CELLS // (rows.shape[1] * (width + 1)) + 1
+        stop = min(start + room, np.searchsorted(widths, width, side="right"))
+        index, new = order[start:stop], first[start:stop].copy()
+        new[0] = True
+        patterns = missing[index[new]]
+        gaps = np.argsort(~patterns, axis=1, kind="stable")[:, : widths[stop - 1]].copy()
+        found.append(Batch(index, np.cumsum(new) - 1, gaps, np.take_along_axis(patterns, gaps, 1)))
+        start = stop
+    return found

@@ -1,0 +1,64 @@
+"""How the lines of a text file are cut into cells."""
+
+import csv
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from gaussian.tables import aligned
+
+if TYPE_CHECKING:
+    from _csv import Reader
+
+UNIT_SEPARATOR = "\x1f"
+
+
+@dataclass(frozen=True)
+class Dialect:
+    separator: str
+    """Empty for a single column."""
+    quote: str = '"'
+    spans: aligned.Spans = ()
+    """Where the columns stand, if spaces alone do not tell them apart."""
+
+    @property
+    def delimiter(self) -> str:
+        return UNIT_SEPARATOR if self.spans or not self.separator else self.separator
+
+    def rows(self, lines: Iterable[str]) -> "Reader":
+        return csv.reader(
+            lines, delimiter=self.delimiter, quotechar=self.quote, skipinitialspace=True
+        )
+
+    def tidy(self, piece: str) -> str:
+        """The same lines, with nothing but the delimiter between cells."""
+        if self.spans:
+            rows = (aligned.cut(line, self.spans) for line in piece.split("\n"))
+            piece = "\n".join(map(UNIT_SEPARATOR.join, rows))
+        elif self.separator == " ":
+            piece = "\n".join([line.strip(" ") for line in piece.replace("\t", " ").split("\n")])
+            while "  " in piece and self.quote not in piece:
+                piece = piece.replace("  ", " ")
+        if "#" in piece and self.quote in piece:  # a quote in a comment opens nothing
+            piece = re.sub(r"(?m)^# .*", lambda line: self._balanced(line[0]), piece)
+        return piece
+
+    def _balanced(self, line: str) -> str:
+        return line.replace(self.quote, "") if line.count(self.quote) % 2 else line
+
+    def is_padded(self, piece: str) -> bool:
+        """Whether spaces follow a delimiter where they would change how a line is cut."""
+        if self.quote not in piece:
+            return False
+        return ("  " if self.delimiter == " " else f" {self.quote}") in piece
+
+    def are_rows(self, lines: list[str], row: list[str]) -> bool:
+        """Whether the lines of one quoted cell are rather rows between two stray quotes."""
+        counts = {line.count(self.delimiter) for line in lines}
+        return (
+            len(counts) == 1
+            and counts != {0}
+            and all(re.search(r"\d", line) for line in lines)
+            and min(counts) >= len(row) - 1
+        )

@@ -1,0 +1,38 @@
+"""Tell a file's format from its content, whatever its name."""
+
+import re
+from typing import BinaryIO
+
+from gaussian.core.errors import GaussianError
+from gaussian.tables import parquet, text, workbook
+from gaussian.tables.grid import Source
+from gaussian.tables.table import Settings
+
+_NOT_TABLES = {
+    rb"%PDF-": "a PDF",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*|RIFF....WEBP|....ftyp(heic|avif)": "an image",
+    rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd": "a compressed archive",
+    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|table|\?xml|svg|meta|head\b)": "a web page or XML",
+    rb'(\xef\xbb\xbf)?\s*(\[\s*)?(\{\s*"|\[\s*\[)': "JSON",
+    rb"\{\\rtf": "a rich text document",
+    rb"SQLite format|\x89HDF|\x93NUMPY|MATLAB \d|\$FL[23]|<stata_dta>|ARROW1": "another program's data",
+}
+
+
+def open_source(file: BinaryIO, settings: Settings) -> Source:
+    start = file.read(512)
+    if not start:
+        raise GaussianError("The file is empty.")
+    for signature, what in _NOT_TABLES.items():
+        if re.match(signature, start, re.DOTALL):
+            raise GaussianError(
+                f"The file is {what}, not a table that can be read here: "
+                "save the table as CSV, a workbook or Parquet."
+            )
+    if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        return workbook.open_source(file, settings)
+    if settings.sheet is not None:
+        raise GaussianError("Only a workbook has sheets: leave the sheet setting out.")
+    if start.startswith(b"PAR1\x15"):
+        return parquet.open_source(file)
+    return text.open_source(file, settings)

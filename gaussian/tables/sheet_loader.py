@@ -1,0 +1,74 @@
+"""The script that `workbook` runs: a pickled request in, one sheet's pickled rows out."""
+
+import io
+import pickle
+import re
+import sys
+from itertools import islice
+
+import python_calamine as calamine
+
+_BATCH_CELLS = 200_000
+
+
+def _send(message: object) -> None:
+    pickle.dump(message, sys.stdout.buffer)
+
+
+def _has_numbers(sheet: calamine.CalamineSheet) -> bool:
+    """False for a cover or a page of notes."""
+    rows = sheet.to_python(nrows=_BATCH_CELLS // max(sheet.width, 1) + 1)
+    number = re.compile(r"\W{0,3}\d[\d.,\s]*\W?").fullmatch
+    return sum(any(number(str(cell)) for cell in row) for row in rows) >= 2
+
+
+def _first_with_numbers(book: calamine.CalamineWorkbook) -> calamine.CalamineSheet:
+    for about in book.sheets_metadata:
+        shown = about.visible == calamine.SheetVisibleEnum.Visible
+        if shown and about.typ == calamine.SheetTypeEnum.WorkSheet:
+            sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
+            if _has_numbers(sheet):
+                return sheet
+    return book.get_sheet_by_index(0, load_merged_cells=False)
+
+
+def _load(raw: bytes, name: str | None, max_cells: int) -> None:
+    book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(raw))
+    if name is None:
+        sheet = _first_with_numbers(book)
+    elif name in book.sheet_names:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+    else:
+        return _send(("unknown", book.sheet_names, name, 0))
+    fits = sheet.height * sheet.width <= max_cells
+    _send(("read" if fits else "large", book.sheet_names, sheet.name, sheet.width))
+    if fits and sheet.start:
+        # The rows start at the top of the sheet, not of the used range.
+        rows, line = islice(sheet.iter_rows(), sheet.start[0], None), sheet.start[0] + 1
+        while batch := list(islice(rows, _BATCH_CELLS // sheet.width + 1)):
+            _send((line, batch))
+            line += len(batch)
+    return _send(None)
+
+
+def main() -> None:
+    raw, name, max_cells, max_memory = pickle.load(sys.stdin.buffer)
+    if sys.platform == "linux":
+        import resource
+
+        allowed = resource.getrlimit(resource.RLIMIT_DATA)[1]
+        cap = max_memory if allowed == resource.RLIM_INFINITY else min(max_memory, allowed)
+        resource.setrlimit(resource.RLIMIT_DATA, (cap, cap))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    try:
+        _load(raw, name, max_cells)
+    except calamine.CalamineError as error:
+        locked = (
+            isinstance(error, calamine.PasswordError)
+            or "EncryptedPackage".encode("utf-16-le") in raw
+        )
+        _send(("protected" if locked else "damaged", [], name, 0))
+
+
+if __name__ == "__main__":
+    main()

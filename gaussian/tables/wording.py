@@ -1,0 +1,68 @@
+"""Say how a file was read, and what was left out."""
+
+from collections.abc import Mapping
+
+from gaussian.tables import separators
+from gaussian.tables.body import Lines
+from gaussian.tables.table import Settings
+
+_LEFT_OUT = {
+    "above": ("line", " above the table"),
+    "units": ("row", " of units"),
+    "misfit": ("row", " with the wrong number of cells"),
+    "below": ("line", " of another table below"),
+    "total": ("row", " of totals or statistics"),
+    "heading": ("repeated header row", ""),
+    "comment": ("line", " of text between the rows"),
+    "footer": ("footer line", ""),
+    "blank": ("blank row", ""),
+}
+_KEPT = {
+    "short": "Cells missing at the end of {} count as gaps",
+    "remark": "Text past the last column of {} is ignored",
+}
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def quoted(cell: str) -> str:
+    return repr(cell if len(cell) <= 30 else cell[:29] + "…")
+
+
+def how(format_name: str, settings: Settings) -> str:
+    parts = [format_name]
+    if settings.sheet is not None:
+        parts = [f"sheet {settings.sheet!r}"]
+    elif settings.separator is not None:
+        name = separators.NAMES.get(settings.separator, repr(settings.separator))
+        parts = [f"{name}-separated text" if settings.separator else "one column of text"]
+        parts[0] += f" ({settings.encoding})"
+    if settings.header is not None:
+        parts.append(f"names on line {settings.header}" if settings.header else "no header")
+    if settings.decimal == ",":
+        parts.append("decimal commas")
+    return ", ".join(parts)
+
+
+def left_out(fates: Mapping[str, Lines]) -> list[str]:
+    return [
+        f"{count(fates[fate].count, noun)}{rest} ({_lines(fates[fate])})"
+        for fate, (noun, rest) in _LEFT_OUT.items()
+        if fates[fate].count
+    ]
+
+
+def kept(fates: Mapping[str, Lines]) -> list[str]:
+    return [
+        f"{text.format(count(fates[fate].count, 'row'))} ({_lines(fates[fate])})."
+        for fate, text in _KEPT.items()
+        if fates[fate].count
+    ]
+
+
+def _lines(lines: Lines) -> str:
+    listed = ", ".join(map(str, lines.first))
+    more = ", …" if lines.count > len(lines.first) else ""
+    return f"line{'s' if lines.count > 1 else ''} {listed}{more}"

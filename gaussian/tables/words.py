@@ -1,0 +1,52 @@
+"""The words that tables use, as patterns. Python's `re` and Arrow's RE2 both read them."""
+
+GAP = (
+    r"(?i)^(?:n/?a|n\.a\.?|<na>|[+-]?nan|nat|null|\(null\)|\\n|none|missing|k\.a\.|\?+|\*{2,}"
+    r"|\.{1,3}|…|:|-{2,3}|#{3,}|#[\pL/¡¿_ ]+0?[!?]|#n/[adb]|#n\.[ab]\.?|#nv|#н/д|err:\d{3})$"
+)
+# In a text column "Na" is sodium and "None" is a category.
+GAP_LABELS = ["", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "#N/A"]
+
+CURRENCY = (
+    r"[A-Z]{0,3}[$€£¥₹₩₽₺₪₫฿₱₦₴¢]|USD|EUR|GBP|CHF|JPY|CNY|CAD|AUD|NZD|INR|SEK|NOK|DKK|PLN|CZK|HUF"
+    r"|BRL|MXN|ZAR|RUB|[Kk]r\.?|Fr\.|Rs\.?|zł|Kč|Ft|lei|руб\.?|円|元"
+)
+
+_SYMBOL = (
+    r"(?:[pnuµμmcdhkMG]?(?:mol|Hz|Pa|bar|Wh|Ah|eV|Ohm|ohm|cal|rad|Bq|Sv|Gy|[mgslLAVWJNKSTΩ])"
+    r"|[°º] ?[CF]?|℃|deg ?[CF]?|in|ft|yd|mi|lbs?|oz|psi|atm|mmHg|rpm|bpm|mph|kph|pp[mbt]|dBm?"
+    r"|secs?|mins?|hrs?|h|d|days?|weeks?|months?|yrs?|years?|ha|t|[kKMGT]B|px|lux|lx|NTU|PSU|Nm)"
+    r"(?:\^?-?[123]|⁻?[¹²³])?"
+)
+UNIT = rf"{_SYMBOL}(?:[/·* ]{_SYMBOL})*"
+
+# What stands between the names and the data: units, types, or a logger's processing codes.
+UNDER_A_NAME = (
+    rf"[(\[<].*[)\]>]|(?:in )?(?:{UNIT}|{CURRENCY})|.*[%‰°].*|\S{{1,6}}/\S{{1,6}}|[-–—#1CF]|TS|RN"
+    r"|(?i:units?:?|einheit|avg|smp|volts?|amps?|seconds?|minutes?|hours?|met(?:er|re)s?|grams?"
+    r"|degrees?.*|celsius|kelvin|percent|counts?|number|a\.?u\.?|n/?a|none|unitless|utc|dbar"
+    r"|(?:yy|dd|mm|hh)[ymdhs:/. -]*|float\d*|double|int\d*|integer|numeric|string|text|\d+[sdn])"
+)
+
+TOTAL = (
+    r"(?:grand |sub-? ?)?totals?|totale|totaal|totalt|totaux|total g[eé]n[eé]ral|sum|summe|somme"
+    r"|suma|soma|somma|summa|gesamt(?:summe|ergebnis)?|zwischensumme|insgesamt|zusammen|ergebnis"
+    r"|razem|ogółem|celkem|yhteensä|i alt|összesen|toplam|итого|всего|合計|合计|总计|總計|합계"
+)
+AVERAGE = (
+    r"mean|average|avg|median|mittelwert|durchschnitt|moyenne|m[eé]dia|promedio|gemiddelde|平均"
+    r"|st(?:andar)?d\.? ?dev(?:iation)?|st\.? ?dev|standardabweichung|variance|minimum|maximum"
+)
+# These are also names of people, states and cases, so alone they prove nothing.
+STATISTIC = r"min|max|sd|std|se|sem|cv|%? ?rsd|var|n|count|range|all|overall"
+
+IDENTIFIER = (
+    r"^(?:.* )?(?:id|ids|uid|uuid|identifier|idx|key|code|zip|zipcode|postcode|plz|fips|phone|isbn"
+    r"|ean|sku|serial|rank|ranking|rang|platz|timestamp|epoch|datetime|date|datum|fecha|nr|no)$"
+    r"|^(?:id|rank) |^(?:row|obs|subj|subject|sample|patient|user|case|station|site|order|item"
+    r"|customer|product|record|serial|run|batch|lot|part|trial|participant|account|month|week"
+    r"|day|line|scan) ?(?:id|number|num|names?|index|#)$|^unnamed \d+$|^index level \d+$"
+    r"|^(?:#|№|n°|nº|index|row|record|obs|seq|sn|s n|subject|participant|patient|sample|case|run"
+    r"|trial|replicate|rep|batch|lot|number|num|nummer|month|monat|mois|week|day)$"
+)
+YEAR = r"year|\byr\b|jahr|ann[eé]e|a[ñn]o\b|anno|jaar|\bår\b|\brok\b|год|年"

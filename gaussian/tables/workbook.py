@@ -1,0 +1,94 @@
+"""Workbooks: xlsx, xlsb, xls and ods."""
+
+import io
+import pickle
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+
+from gaussian.core.errors import GaussianError
+from gaussian.tables import limits
+from gaussian.tables.grid import Grid, Source
+from gaussian.tables.numbers import Mark
+from gaussian.tables.table import Settings
+
+_DAMAGED = "The workbook is damaged or cut short: save it again, or save the table as CSV."
+_TOO_LARGE = (
+    f"The workbook is over the limit of {limits.MAX_SHEET_CELLS:,} cells in a sheet's used range, "
+    f"or of {limits.MAX_WORKBOOK_MEMORY // limits.MB} MB of memory: "
+    "delete stray cells far from the table, or save the table as CSV."
+)
+_REFUSALS = {
+    "damaged": _DAMAGED,
+    "large": _TOO_LARGE,
+    "protected": "The workbook is protected by a password: save a copy without one.",
+}
+
+
+def open_source(file: BinaryIO, settings: Settings) -> Source:
+    limits.check_file(file.seek(0, io.SEEK_END))
+    file.seek(0)
+    raw = file.read()
+    if raw.startswith(b"PK"):
+        _check_archive(file)
+    messages = _load(raw, settings.sheet)
+    outcome, sheets, sheet, width = pickle.load(messages)
+    if outcome == "unknown":
+        raise GaussianError(f"There is no sheet {sheet!r}: choose from {', '.join(sheets)}.")
+    limits.check_columns(width)
+    if outcome in _REFUSALS:
+        raise GaussianError(_REFUSALS[outcome])
+    grids = []
+    while batch := pickle.load(messages):
+        grids.append(_grid(*batch))
+    if not grids:
+        raise GaussianError(f"The sheet {sheet!r} is empty.")
+    return Source("workbook", Settings(sheet=sheet), lambda: iter(grids), sheets=tuple(sheets))
+
+
+def _check_archive(file: BinaryIO) -> None:
+    try:
+        members = zipfile.ZipFile(file).infolist()
+    except (zipfile.BadZipFile, ValueError, NotImplementedError, OSError):
+        raise GaussianError(_DAMAGED) from None
+    if not any(m.filename == "content.xml" or m.filename.startswith("xl") for m in members):
+        raise GaussianError(
+            "The file is an archive or a document, not a workbook: take the table out of it."
+        )
+    limits.check_unpacked(sum(member.file_size for member in members))
+
+
+def _load(raw: bytes, sheet: str | None) -> BinaryIO:
+    """Calamine lays a sheet out in full, so two cells far apart can take all memory and abort the
+    interpreter. It therefore runs in a process of its own, under a cap."""
+    script = Path(__file__).with_name("sheet_loader.py")
+    request = (raw, sheet, limits.MAX_SHEET_CELLS, limits.MAX_WORKBOOK_MEMORY)
+    try:
+        done = subprocess.run(
+            [sys.executable, "-P", script],
+            input=pickle.dumps(request),
+            capture_output=True,
+            timeout=limits.MAX_WORKBOOK_SECONDS,
+        )
+    except subprocess.TimeoutExpired:
+        raise GaussianError(_TOO_LARGE) from None
+    if done.returncode:
+        exhausted = done.returncode < 0 or b"memory" in done.stderr.lower()
+        raise GaussianError(_TOO_LARGE if exhausted else _DAMAGED)
+    return io.BytesIO(done.stdout)
+
+
+def _grid(first: int, rows: list[list[Any]]) -> Grid:
+    text = [
+        [str(cell).removesuffix(".0") if type(cell) is float else str(cell) for cell in row]
+        for row in rows
+    ]
+    grid = Grid.of_rows(text, range(first, first + len(rows)))
+    # A stored number has no decimal mark, whatever it looks like once written out.
+    stored = np.array([[type(cell) is float for cell in row] for row in rows])
+    grid.numbers.marks[stored.T] = Mark.NONE
+    return grid

@@ -1,0 +1,3 @@
+from gaussian import ui
+
+ui.enter("fit")

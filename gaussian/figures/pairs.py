@@ -1,0 +1,152 @@
+"""Every pair of variables in one grid.
+
+The cells share one pair of plotly axes, on which each is a unit square: 435 real subplots would
+take seconds to draw. So a layer of the grid is a single trace, and can follow a drag.
+"""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from gaussian import Gaussian
+from gaussian.core.arrays import Array
+from gaussian.core.words import number
+from gaussian.figures import marks
+from gaussian.figures.layouts import Span
+from gaussian.figures.picture import Layout, Trace
+from gaussian.figures.theme import DATA, Role, escape
+
+_MARGIN = 0.04  # of a cell, on each side
+_MOST_WITH_TICKS = 6
+_LONGEST_NAME = 18
+_OUTLINED: Trace = {"width": 1.25, "shade": 0.14, "hoverinfo": "skip"}
+
+
+class PairGrid:
+    """Pairs below the diagonal and single variables on it, each shown over its span.
+
+    >>> model = Gaussian([0, 0, 0], np.eye(3), names=["a", "b", "c"])
+    >>> grid = PairGrid(model.names, [(-4, 4)] * 3)
+    >>> data = [grid.frames(), grid.points(model.sample(50), DATA), grid.ellipses(model, DATA)]
+    >>> layout = grid.layout()
+
+    Models and rows have the grid's variables in the grid's order. Other keywords go to the
+    builders in ``marks``.
+    """
+
+    def __init__(self, names: Sequence[str], spans: Sequence[Span] | Array) -> None:
+        self.names = tuple(names)
+        self.size = len(self.names)
+        self.low, self.high = np.asarray(spans, float).T
+        self.rows, self.columns = np.tril_indices(self.size, -1)
+
+    def layout(self, height: int | None = None) -> Layout:
+        font = {"size": 12 if self.size <= 12 else 9}
+        fixed = {"range": [0, self.size], "showgrid": False, "showline": False, "ticks": ""}
+        names = [escape(_shorten(name)) for name in self.names]
+        ticks = names if self.size > _MOST_WITH_TICKS else self._ticks(names)
+        centres = np.arange(self.size) + 0.5
+        return {
+            "height": height or min(200 + 90 * self.size, 760),
+            "narrow": {"height": 400, **{f"{a}axis": {"tickfont": {"size": 8}} for a in "xy"}},
+            "xaxis": fixed | {"tickvals": centres, "ticktext": ticks, "tickfont": font},
+            "yaxis": fixed | {"tickvals": centres[::-1], "ticktext": ticks, "tickfont": font},
+        }
+
+    def frames(self, only: Collection[str] | None = None, role: Role = DATA) -> Trace:
+        """The cells' backgrounds, or that of the cell that ``only`` two variables share."""
+        rows, columns = np.tril_indices(self.size)
+        if only:
+            indices = [self.names.index(name) for name in only]
+            rows, columns = np.array([max(indices)]), np.array([min(indices)])
+        across, up = np.array([[0, 1, 1, 0, 0], [0, 0, 1, 1, 0]], float)
+        x, y = self._place(rows, columns, across, up)
+        return marks.area(x, y, role, shade=0.07, width=1.5 if only else 0, hoverinfo="skip")
+
+    def ellipses(
+        self,
+        model: Gaussian,
+        role: Role,
+        levels: Sequence[float] = (0.9,),
+        *,
+        cells: NDArray[np.bool_] | slice = slice(None),
+        **more: Any,
+    ) -> Trace:
+        """The contours of every pair, or of the ``cells`` picked with ``touching``."""
+        rows, columns = self.rows[cells], self.columns[cells]
+        count = 49 if self.size <= 8 else 21
+        circles = np.array([_STANDARD.ellipse(level, count) for level in levels])
+        u, v = (_joined(circles[..., axis])[:-1] for axis in (0, 1))
+        # Each pair's contour is the standard circle, sheared by its correlation and then scaled.
+        rho = model.corr[rows, columns, None]
+        sheared = rho * u + np.sqrt((1 - rho**2).clip(0)) * v
+        centre, radius = self._share(model.mean), model.std / (self.high - self.low)
+        across = centre[columns, None] + radius[columns, None] * u
+        up = centre[rows, None] + radius[rows, None] * sheared
+        x, y = self._place(rows, columns, across.clip(0, 1), up.clip(0, 1))
+        return marks.area(x, y, role, **_OUTLINED | more)
+
+    def touching(self, names: Collection[str]) -> NDArray[np.bool_]:
+        """The cells that show any of these variables. Drawn apart, only they move in a drag."""
+        chosen = np.array([name in names for name in self.names])
+        return np.asarray(chosen[self.rows] | chosen[self.columns])
+
+    def points(
+        self, rows: ArrayLike, role: Role, labels: Sequence[str] | None = None, **more: Any
+    ) -> Trace:
+        """Each row in every cell, with its label on hover. Gaps and points outside are left out."""
+        shares = self._share(np.asarray(rows, float)).T
+        shares[(shares < 0) | (shares > 1)] = np.nan
+        x, y = self._place(self.rows, self.columns, shares[self.columns], shares[self.rows])
+        hover: Trace = {"hoverinfo": "skip"}
+        if labels is not None:
+            hover = {"hoverinfo": "text", "hovertext": [*map(escape, labels), ""] * len(self.rows)}
+        return marks.points(x, y, role, **{"size": 3} | hover | more)
+
+    def diagonal(
+        self,
+        curves: Sequence[tuple[ArrayLike, ArrayLike]],
+        peaks: ArrayLike,
+        role: Role,
+        **more: Any,
+    ) -> Trace:
+        """A shaded (values, heights) curve for each variable, in a cell as tall as its peak.
+
+        Curves have one length: ``model.marginal([name]).curve()``, or the ``x`` and ``y`` of a
+        ``marks.histogram``.
+        """
+        values, heights = np.array(curves, float).transpose(1, 0, 2)
+        across = np.pad(self._share(values.T).T.clip(0, 1), [(0, 0), (1, 1)], "edge")
+        up = np.pad((heights / np.asarray(peaks)[:, None]).clip(0, 1), [(0, 0), (1, 1)])
+        x, y = self._place(np.arange(self.size), np.arange(self.size), across, up)
+        return marks.area(x, y, role, **_OUTLINED | more)
+
+    def _share(self, values: Array) -> Array:
+        return np.asarray((values - self.low) / (self.high - self.low))
+
+    def _place(
+        self, rows: NDArray[np.intp], columns: NDArray[np.intp], across: Array, up: Array
+    ) -> tuple[Array, Array]:
+        x = columns[:, None] + _MARGIN + (1 - 2 * _MARGIN) * across
+        y = self.size - 1 - rows[:, None] + _MARGIN + (1 - 2 * _MARGIN) * up
+        return _joined(x), _joined(y)
+
+    def _ticks(self, names: Sequence[str]) -> list[str]:
+        return [
+            f"{name}<br><sub>{number(low, high - low)} to {number(high, high - low)}</sub>"
+            for name, low, high in zip(names, self.low, self.high, strict=True)
+        ]
+
+
+_STANDARD = Gaussian([0, 0], np.eye(2))
+
+
+def _joined(pieces: Array) -> Array:
+    """Rows end to end, with a NaN after each to lift the pen."""
+    return np.column_stack([pieces, np.full(len(pieces), np.nan)]).ravel()
+
+
+def _shorten(name: str) -> str:
+    return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"

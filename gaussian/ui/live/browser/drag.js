@@ -1,0 +1,212 @@
+// The one drag in progress, from a native slider or a handle, and every figure that follows it.
+
+import { Reel, nearest } from "./reel.js";
+
+const KEY_PAUSE = 250; // ms; a key held longer is a drag, and a rest as long ends one
+const PATIENCE = 10000; // ms to hold the last frame for a server that does not answer
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], ArrowUp: [0, 1] };
+
+export const figures = new Set();
+let drag = null;
+let drags = Date.now(); // ids keep rising, even across a reload
+
+export const current = () => drag;
+
+const sliderOf = (slug) => document.querySelector(`[class*="st-key-slider-${slug}"]`);
+
+class Drag {
+  id = ++drags;
+  reels = new Map(); // figure -> Reel
+  shown = new Map(); // figure -> frame
+  labels = {};
+
+  // `owner` is the figure whose handle was grabbed. A native slider has none: it stores its own value.
+  constructor(keys, owner) {
+    const before = drag?.at;
+    drag?.end(keys);
+    drag = this;
+    this.owner = owner;
+    for (const figure of figures) {
+      const own = keys.filter((key) => key in (figure.rest?.controls ?? {}));
+      if (own.length && figure.root.isConnected) this.reels.set(figure, new Reel(own));
+    }
+    this.controls = Object.assign({}, ...[...this.reels.keys(), owner].map((figure) => figure?.rest.controls));
+    this.keys = keys.filter((key) => key in this.controls);
+    this.start = Object.fromEntries(this.keys.map((key) => [key, before?.[key] ?? this.controls[key].index]));
+    this.at = { ...this.start };
+    this.request();
+  }
+
+  // One message for all figures: Streamlit would merge several, and rerun only one's fragment.
+  request() {
+    const waiting = [...this.reels].filter(([, reel]) => reel.next !== null);
+    this.awaited = new Set(waiting.map(([figure]) => figure));
+    document.body.classList.toggle("live-loading", waiting.length > 0);
+    const grabs = waiting.map(([figure, { keys, next }]) => [figure.key, { id: this.id, keys, start: next }]);
+    waiting[0]?.[0].sendGrab(Object.fromEntries(grabs));
+  }
+
+  load(figure, packed) {
+    const reel = this.reels.get(figure);
+    if (packed.id !== this.id || packed.start !== reel?.next) return;
+    reel.add(packed);
+    Object.assign(this.labels, packed.labels);
+    this.awaited.delete(figure);
+    if (!this.awaited.size && !this.released) this.request();
+    if (this.aim && !this.commits) this.move(this.aim());
+    if (this.released && !this.commits) this.release();
+    this.play(true);
+  }
+
+  move(at) {
+    if (this.keys.every((key) => (at[key] ?? this.at[key]) === this.at[key])) return;
+    Object.assign(this.at, at);
+    this.moved = true;
+    this.play();
+  }
+
+  play(afresh = false) {
+    if (!this.moved) return;
+    document.body.classList.add("live-dragging");
+    for (const [figure, reel] of this.reels) {
+      const frame = reel.frame(this.at, (key) => this.controls[key].stops);
+      if (!frame || (!afresh && frame === this.shown.get(figure))) continue;
+      this.shown.set(figure, frame);
+      figure.show(frame, reel.dimmed);
+    }
+    for (const [key, labels] of Object.entries(this.labels)) {
+      const slider = sliderOf(this.controls[key].slug);
+      slider?.setAttribute("data-live", this.owner ? "handle" : "slider");
+      slider?.style.setProperty("--live-text", JSON.stringify(labels[this.at[key]]));
+      slider?.style.setProperty("--live-share", `${(100 * this.at[key]) / (labels.length - 1)}%`);
+    }
+  }
+
+  // The last frame stays up until each figure has a picture at rest that is newer.
+  release() {
+    this.released = true;
+    this.observer?.disconnect();
+    this.timer ??= setTimeout(() => this.end(), PATIENCE);
+    if (this.aim && !this.reels.get(this.owner).frames.size) return; // `load` comes back here
+    const changed = this.keys.filter((key) => this.at[key] !== this.start[key]);
+    this.commits = new Map([...this.reels.keys()].map((figure) => [figure, figure.rest.commits]));
+    if (!changed.length) return this.end();
+    this.owner?.sendRelease({ id: this.id, stops: Object.fromEntries(changed.map((key) => [key, this.at[key]])) });
+    for (const figure of [...this.reels.keys()]) this.rested(figure);
+  }
+
+  rested(figure) {
+    if (!this.commits || !this.reels.has(figure)) return;
+    const { controls, commits } = figure.rest;
+    const arrived = this.reels.get(figure).keys.every((key) => controls[key]?.index === this.at[key]);
+    if (!arrived && commits === this.commits.get(figure)) return;
+    this.reels.delete(figure);
+    figure.showRest();
+    if (![...this.reels.keys()].some(({ root }) => root.isConnected)) this.end();
+  }
+
+  // A drag that takes over the same controls starts from this one's last frame, so that stays.
+  end(takenOver = []) {
+    clearTimeout(this.timer);
+    this.observer?.disconnect();
+    drag = null;
+    if (!this.keys.some((key) => takenOver.includes(key)))
+      for (const figure of this.reels.keys()) if (figure.root.isConnected) figure.showRest();
+    for (const key of this.keys) sliderOf(this.controls[key].slug)?.removeAttribute("data-live");
+    document.body.classList.remove("live-dragging", "live-loading");
+  }
+}
+
+// Native sliders
+
+function followSlider(target) {
+  const slider = target.closest?.('[data-testid="stSlider"]');
+  const controls = [...figures].flatMap((figure) => Object.entries(figure.rest?.controls ?? {}));
+  const [key] = (slider && controls.find(([, { slug }]) => sliderOf(slug)?.contains(slider))) ?? [];
+  const input = slider?.querySelector("input[type=range]");
+  if (!key || input.disabled || (drag && !drag.released)) return;
+  const own = new Drag([key]);
+  own.read = () => own.move({ [key]: input.valueAsNumber });
+  own.observer = new MutationObserver(own.read);
+  own.observer.observe(input, { attributeFilter: ["aria-valuetext"] });
+  own.read();
+}
+
+let keyTimer = null;
+
+function letGo() {
+  clearTimeout(keyTimer);
+  keyTimer = null;
+  if (!drag || drag.released) return;
+  drag.read?.();
+  drag.release();
+}
+
+const listen = (type, listener) => document.addEventListener(type, listener, { capture: true });
+listen("pointerdown", ({ target, button }) => {
+  letGo();
+  if (button === 0) followSlider(target);
+});
+listen("pointerup", letGo);
+listen("pointercancel", letGo);
+listen("keydown", ({ target, key }) => {
+  if (key in ARROWS && target.type === "range") keyTimer ??= setTimeout(() => followSlider(target), KEY_PAUSE);
+});
+listen("keyup", ({ target }) => target.type === "range" && letGo());
+
+// Handles
+
+export function watchHandle(figure, knob, index) {
+  const handle = () => figure.rest.handles[index];
+  const grab = () => new Drag([handle().setsX, handle().setsY, handle().along].filter(Boolean), figure);
+  const held = () => drag?.owner === figure && drag.knob === knob && !drag.released;
+
+  knob.onpointerdown = (event) => {
+    if (event.button !== 0) return;
+    knob.setPointerCapture(event.pointerId);
+    const { e, f } = knob.transform.baseVal.consolidate().matrix;
+    Object.assign(grab(), { knob, offset: [e - event.clientX, f - event.clientY] });
+  };
+  knob.onpointermove = (event) => {
+    if (!held() || !drag.offset) return;
+    const pointer = [event.clientX + drag.offset[0], event.clientY + drag.offset[1]];
+    const aim = () => stopsUnder(figure, index, pointer);
+    if (handle().along) drag.aim = aim;
+    drag.move(aim());
+  };
+  // Chromium ignores touch-action inside an SVG, and would scroll the page.
+  knob.addEventListener("touchstart", (event) => event.preventDefault(), { passive: false });
+  knob.onkeydown = (event) => {
+    if (!(event.key in ARROWS)) return;
+    event.preventDefault();
+    if (!held()) Object.assign(grab(), { knob });
+    const [right, up] = ARROWS[event.key].map((step) => step * (event.shiftKey ? 10 : 1));
+    const steps = drag.keys.length === 2 ? [right, up] : [right + up];
+    const last = (key) => drag.controls[key].stops.length - 1;
+    const stepped = (key, i) => [key, Math.min(Math.max(drag.at[key] + steps[i], 0), last(key))];
+    drag.move(Object.fromEntries(drag.keys.map(stepped)));
+    clearTimeout(keyTimer);
+  };
+  knob.onkeyup = ({ key }) => key in ARROWS && (keyTimer = setTimeout(letGo, KEY_PAUSE));
+  knob.onblur = () => held() && !drag.offset && letGo();
+}
+
+function stopsUnder(figure, index, pointer) {
+  const handle = figure.rest.handles[index];
+  if (handle.along) {
+    const frame = nearest(drag.reels.get(figure).frames.values(), ({ handles }) => {
+      const [x, y] = figure.toPixels(handle, handles.slice(2 * index, 2 * index + 2));
+      return Math.hypot(x - pointer[0], y - pointer[1]);
+    });
+    return frame ? { [handle.along]: frame.stop } : {};
+  }
+  const at = {};
+  [handle.setsX, handle.setsY].forEach((key, i) => {
+    if (!drag.keys.includes(key)) return;
+    const axis = figure.axis("xy"[i], handle.panel);
+    const value = axis.p2d(pointer[i] - axis._offset);
+    const { stops } = drag.controls[key];
+    at[key] = nearest(stops.keys(), (stop) => Math.abs(stops[stop] - value));
+  });
+  return at;
+}

@@ -1,0 +1,208 @@
+"""The evidence about one table, and the reasoning from it to causes."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gaussian.core.arrays import Array
+from gaussian.core.errors import GaussianError
+from gaussian.core.names import Names
+from gaussian.diagnostics import causes
+from gaussian.diagnostics.causes import Cause
+from gaussian.diagnostics.columns import Column
+from gaussian.diagnostics.departure import TELLING_ROWS, Departure, departure_of
+from gaussian.diagnostics.odd_rows import Outliers
+from gaussian.diagnostics.sample import Sample
+from gaussian.fit.clusters import separate_group
+from gaussian.fit.mcd import Mask, new_row_cut
+
+_CHECK_LEVEL = 0.002  # for each check that can fail a table which the three tests pass
+_CAUSE_LEVEL = 0.01  # for naming a column in a table that has failed already
+_SECOND_GROUP = 0.2  # a larger share of the rows is no longer a few odd ones
+_MOST_COLUMNS = 5  # named for one kind of cause
+
+
+@dataclass(frozen=True, eq=False)
+class Inquiry:
+    values: Array
+    names: Names
+    sample: Sample
+    departure: Departure
+    odd: Outliers
+
+    @property
+    def departs(self) -> bool:
+        """The three tests spread their power over all columns, so sharper checks join them."""
+        return bool(
+            self.departure.evidence > 1
+            or self._apart.any()
+            or self._excess > 0
+            or self._drifting
+            or any(c.coarseness >= 1 or self._is_skewed(c, _CHECK_LEVEL) for c in self._columns)
+        )
+
+    @property
+    def departs_widely(self) -> bool:
+        return bool(
+            self.departure.size > 1
+            or self._apart.mean() > 0.02
+            or self._excess > 0.2
+            or any(c.coarseness >= 1.5 for c in self._columns)
+            or any(self._is_skewed(c, _CHECK_LEVEL) and abs(c.skewness) > 1 for c in self._columns)
+        )
+
+    def causes(self) -> list[Cause]:
+        """The likely causes of a departure, the most telling first."""
+        drifting = [causes.drift(column) for column in self._drifting[:_MOST_COLUMNS]]
+        discrete = self._discrete()
+        if self._apart.mean() > _SECOND_GROUP:
+            shift = np.abs(self._standard[self._apart].mean(axis=0))
+            group = causes.second_group(self._apart.mean(), self.sample.names[shift.argmax()])
+            return [group, *discrete, *drifting]
+        skewed = self._skewed(besides={cause.column for cause in discrete})
+        found = [*discrete, *skewed]
+        found = [*self._far_rows({cause.column for cause in found}), *found]
+        found = [*found, *self._repeats(), *drifting]
+        if not skewed and self._ordinary_departure.tails > 1:
+            found.insert(0, causes.heavy_tails())
+        return found or [self._last_resort()]
+
+    # Columns
+
+    @cached_property
+    def _columns(self) -> list[Column]:
+        return self._columns_of(np.ones(len(self.sample.index), dtype=bool))
+
+    def _columns_of(self, rows: Mask) -> list[Column]:
+        table = self.values[self.sample.index[rows]][:, self.names.positions(self.sample.names)]
+        return [
+            Column(name, values[~np.isnan(values)])
+            for name, values in zip(self.sample.names, table.T, strict=True)
+        ]
+
+    def _is_skewed(self, column: Column, level: float) -> bool:
+        return column.skewness_pvalue < level / len(self._columns)
+
+    @cached_property
+    def _drifting(self) -> list[Column]:
+        if any(column.is_sorted for column in self._columns):
+            return []  # the order is someone's sorting, and says nothing about time
+        level = _CHECK_LEVEL / len(self._columns)
+        drifting = [c for c in self._columns if c.drift[0] > 0.1 and c.drift[1] < level]
+        return sorted(drifting, key=lambda column: -column.drift[0])
+
+    def _discrete(self) -> list[Cause]:
+        found = []
+        for column in self._columns:
+            value, part = column.commonest
+            # Rounding alone piles this share on one value at most.
+            expected = 0.4 * column.step / column.values.std()
+            at_edge = value in (column.values.min(), column.values.max())
+            if column.coarseness >= 0.5:
+                found.append(causes.rounding(column))
+            elif part * len(column.values) >= 5 and part > 3 * expected + (
+                0.05 if at_edge else 0.2
+            ):
+                found.append(causes.ties(column))
+        return found[:_MOST_COLUMNS]
+
+    def _skewed(self, besides: set[str | None]) -> list[Cause]:
+        """Columns whose skew a log cures, or that keep it without the flagged rows."""
+        pairs = zip(self._columns, self._columns_of(~self._flagged), strict=True)
+        found = []
+        for column, ordinary in sorted(pairs, key=lambda pair: -abs(pair[0].skewness)):
+            if column.name in besides or not self._is_skewed(column, _CAUSE_LEVEL):
+                continue
+            left = 1.0  # the share of the skew that a log leaves
+            if np.nanmin(self.values[:, self.names.index(column.name)]) > 0:
+                left = abs(Column(column.name, np.log(column.values)).skewness / column.skewness)
+            if left < 1 / 3 or self._is_skewed(ordinary, _CAUSE_LEVEL):
+                found.append(causes.skewed(column, try_log=left < 0.6))
+            if len(found) == _MOST_COLUMNS:
+                break
+        return found
+
+    # Rows
+
+    @cached_property
+    def _flagged(self) -> Mask:
+        return np.isin(self.sample.index, self.odd.flagged)
+
+    @cached_property
+    def _apart(self) -> Mask:
+        boundary = separate_group(white := self.sample.white)
+        return boundary.beyond(white) if boundary else np.zeros(len(white), dtype=bool)
+
+    @cached_property
+    def _excess(self) -> float:
+        """How much rows far beyond chance add to one variance. A sample may have missed them."""
+        n, dim = np.count_nonzero(self.odd.observed), len(self.odd.columns)
+        if n < max(TELLING_ROWS, 5 * dim):
+            return 0.0
+        cut = new_row_cut(_CHECK_LEVEL / int(n), self.odd.n, dim)
+        return float(np.maximum(self.odd.distance[self.odd.flagged] ** 2 - cut, 0).sum() / n)
+
+    @cached_property
+    def _ordinary_departure(self) -> Departure:
+        if not self._flagged.any():
+            return self.departure
+        sample, rest = self.sample, ~self._flagged
+        try:
+            return departure_of(Sample(sample.values[rest], sample.names, sample.index[rest]))
+        except GaussianError:  # too few rows are left to judge
+            return self.departure
+
+    def _far_rows(self, blamed: set[str | None]) -> list[Cause]:
+        """Flagged rows are a cause unless they are just the tail of a column that is blamed."""
+        odd = self.odd
+        unexplained = np.array([name not in blamed for name in odd.culprits], dtype=bool)
+        if not unexplained.any():
+            return []
+        column = Counter(name for name in odd.culprits if name not in blamed).most_common(1)[0][0]
+        part = len(odd.flagged) / np.count_nonzero(odd.observed)
+        if part > _SECOND_GROUP:
+            mixed = not blamed and self._ordinary_departure.tails <= 1
+            return [causes.second_group(float(part), column)] * mixed
+        cured = not blamed and self._ordinary_departure.evidence <= max(
+            1, self.departure.evidence / 10 * (self._ordinary_departure.tails <= 1)
+        )
+        gross = odd.distance[odd.flagged[unexplained]].max() > 2 * odd.cutoff
+        found = cured or gross or (self._apart.any() and not blamed)
+        return [causes.odd_rows(len(odd.flagged), column)] * bool(found)
+
+    def _repeats(self) -> list[Cause]:
+        """Copies of rows, where the columns have values enough to rule out chance."""
+        n = len(values := self.sample.values)
+        chance = n * np.prod([column.commonest[1] for column in self._columns])
+        if chance > 0.01:
+            return []
+        part = 1 - len(np.unique(values, axis=0)) / n
+        return [causes.repeated_rows(part)] * (part > 10 * chance)
+
+    # The table as a whole
+
+    @property
+    def _standard(self) -> Array:
+        values = self.sample.values
+        standard: Array = (values - values.mean(axis=0)) / values.std(axis=0)
+        return standard
+
+    def _last_resort(self) -> Cause:
+        if bend := self._bend():
+            return bend
+        if abs(self.departure.tails) > 1:
+            return causes.heavy_tails() if self.departure.tails > 0 else causes.light_tails()
+        return causes.shape()
+
+    def _bend(self) -> Cause | None:
+        """The column whose residual, given the others, most follows another column's square."""
+        standard, white = self._standard, self.sample.white
+        n, dim = standard.shape
+        residuals = white @ np.linalg.pinv(standard.T @ white)
+        squares = standard**2 - 1
+        match = np.abs(residuals.T @ squares) * (1 - np.eye(dim))
+        match /= np.outer(*(np.linalg.norm(each, axis=0) for each in (residuals, squares))) + 1e-300
+        name, along = self.sample.names.at(divmod(int(match.argmax()), dim))
+        return causes.curved(name, along) if match.max() > max(0.2, 5 / n**0.5) else None

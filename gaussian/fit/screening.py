@@ -1,0 +1,165 @@
+"""Which rows belong to the Gaussian bulk of a table, whatever its gaps, ties and length."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gaussian.core.arrays import Array
+from gaussian.core.errors import GaussianError
+from gaussian.core.names import Names
+from gaussian.core.normal import Gaussian
+from gaussian.fit import mcd
+from gaussian.fit.clusters import Boundary, separate_group
+from gaussian.fit.mcd import Indices, Mask
+from gaussian.fit.moments import mle
+from gaussian.fit.result import Fit
+
+SAMPLE_ROWS = 20_000
+# Of the false alarms allowed, this share goes to single rows. The rest covers the clean tables
+# in which a tight half sample shuts several rows out.
+SINGLE_ROW_SHARE = 0.8
+_CAUTION = 10  # over n. benchmarks/false_alarms.py shows the rates that these two numbers give
+_WILD = 10  # robust standard deviations, beyond which a cell is kept out of the first rough fit
+_MAX_GROUPS = 4
+_GAP_ROUNDS = 3
+
+
+@dataclass(frozen=True)
+class Bulk:
+    """The outcome of screening a table, or a sample of a long one."""
+
+    fit: Fit  # of the rows kept, in the columns that do not follow from the others
+    sample: Indices
+    kept: Mask  # over the sample, like the next
+    grouped: Mask
+    boundaries: list[Boundary]
+    alpha: float
+
+    @property
+    def level(self) -> float:
+        """The chance that a row of the bulk was left out."""
+        return float(SINGLE_ROW_SHARE * self.alpha * (~self.kept).mean())
+
+    def grouped_among(self, filled: Array) -> Mask:
+        """Which of all the rows, with their gaps filled, lie in a separate group."""
+        grouped = np.zeros(len(filled), dtype=bool)
+        for boundary in self.boundaries:
+            grouped |= boundary.beyond(filled)
+        grouped[self.sample] = self.grouped
+        return grouped
+
+
+def screen(values: Array, names: Names, alpha: float) -> Bulk:
+    """Leave out some row in about ``alpha`` of clean tables, and every row far from the bulk."""
+    sample = sample_of(values, SAMPLE_ROWS)
+    pilot, trusted = _pilot(values[sample], names)
+    names, rows = pilot.model.names, values[sample][:, names.positions(pilot.model.names)]
+    if len(rows) <= 2 * len(names):
+        raise GaussianError(
+            f"The robust fit of {len(names)} columns needs more than {2 * len(names)} rows, but "
+            f"there are {len(rows)}. Choose fewer columns, or use the ordinary fit."
+        )
+    fit = pilot
+    # Gaps are drawn from the latest fit, so the rows that it leaves out stop shaping the draws.
+    for _ in range(_GAP_ROUNDS if np.isnan(rows).any() else 1):
+        kept, grouped, boundaries = _screen_complete(with_gaps_drawn(fit, rows), fit.model, alpha)
+        if (kept == trusted).all():
+            break
+        fit, trusted = mle(_columns(rows[kept], names)), kept
+    return Bulk(fit, sample, kept, grouped, boundaries, alpha)
+
+
+def sample_of(values: Array, limit: int) -> Indices:
+    """At most ``limit`` of the rows that hold a value."""
+    if not np.isnan(values[:, 0]).any():
+        return mcd.subsample(len(values), limit)
+    used = np.flatnonzero(~np.isnan(values).all(axis=1))
+    return used[mcd.subsample(len(used), limit)]
+
+
+def free_columns(model: Gaussian) -> Names:
+    """The variables that are not constant and do not follow from the others."""
+    dependent = model.names.positions([relation.name for relation in model.dependencies()])
+    return model.names.at(model.names.others(dependent))
+
+
+def fit_of_free_columns(values: Array, names: Names) -> Fit:
+    fit = mle(_columns(values, names))
+    if fit.model.rank == fit.model.dim:
+        return fit
+    if not (free := free_columns(fit.model)):
+        raise GaussianError("No column varies, so no row differs from another.")
+    return mle(_columns(values[:, names.positions(free)], free))
+
+
+def with_gaps_drawn(fit: Fit, rows: Array) -> Array:
+    """Rows with a seeded draw in each gap. Unlike the means, draws leave a Gaussian table one."""
+    gaps = np.isnan(rows)
+    if not gaps.any():
+        return rows
+    noise = fit.model.sample(len(rows), rng=0x6A9) - fit.model.mean
+    return np.where(gaps, fit.impute(rows - noise)[0] + noise, rows)
+
+
+def _columns(values: Array, names: Names) -> dict[str, Array]:
+    return dict(zip(names, values.T, strict=True))
+
+
+def _pilot(rows: Array, names: Names) -> tuple[Fit, Mask]:
+    """A first fit to whiten by, and its rows. One cell of 9.9e37 would cost it every digit."""
+    if len(rows) > 2 * len(names) and not np.isinf(rows).any():
+        wildness = np.abs(_column_scores(rows)).max(axis=1)
+        tame = wildness <= max(_WILD, np.quantile(wildness, 0.6, method="higher"))
+        if not tame.all():
+            pilot, full = mle(_columns(rows[tame], names)), fit_of_free_columns(rows, names)
+            # A relation that only the wild rows break must stay in view.
+            if set(full.model.names) <= set(free_columns(pilot.model)):
+                return fit_of_free_columns(rows[tame], names), tame
+    return fit_of_free_columns(rows, names), np.ones(len(rows), dtype=bool)
+
+
+def _screen_complete(
+    rows: Array, model: Gaussian, alpha: float
+) -> tuple[Mask, Mask, list[Boundary]]:
+    """Take off separate groups, and fit the MCD to the rest. Far rows may hide another group."""
+    n, dim = rows.shape
+    white = np.clip(model.whiten(rows), -1e50, 1e50)
+    remoteness = np.square(np.clip(_column_scores(rows), -1e50, 1e50)).sum(axis=1)
+    rest, boundaries = np.ones(n, dtype=bool), list[Boundary]()
+
+    def take_off_groups(among: Mask) -> bool:
+        before = len(boundaries)
+        while len(boundaries) < _MAX_GROUPS and (found := separate_group(white[among & rest])):
+            left = rest & ~found.beyond(white)
+            if 2 * left.sum() <= n or left.sum() <= 2 * dim or mcd.is_flat(white[left]):
+                break
+            rest[:] = left
+            boundaries.append(found.unwhitened(model))
+        return len(boundaries) > before
+
+    def central() -> Mask:
+        size = (int(rest.sum()) + max(dim, _most_ties(rows[rest])) + 1) // 2
+        core = mcd.tightest(white[rest], size, remoteness[rest])
+        kept = rest.copy()
+        kept[rest] = mcd.reweighted(white[rest], core, SINGLE_ROW_SHARE * alpha, _CAUTION / n)
+        return kept
+
+    take_off_groups(rest)
+    kept = central()
+    if (kept != rest).any() and take_off_groups(kept):
+        kept = central()
+    return kept, ~rest, boundaries
+
+
+def _column_scores(rows: Array) -> Array:
+    """Each cell's distance from its column's median in robust standard deviations; 0 in a gap."""
+    median = np.nanmedian if np.isnan(rows).any() else np.median
+    deviations = rows - median(rows, axis=0)
+    spread = 1.4826 * median(np.abs(deviations), axis=0)
+    scores: Array = np.nan_to_num(deviations / np.where(spread > 0, spread, np.inf))
+    return scores
+
+
+def _most_ties(rows: Array) -> int:
+    """The most rows that share a value in one column. They lie in a plane."""
+    return max(int(np.unique_counts(column).counts.max()) for column in rows.T)

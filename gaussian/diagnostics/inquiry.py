@@ -55,7 +55,7 @@ class Inquiry:
 
     def causes(self) -> list[Cause]:
         """The likely causes of a departure, the most telling first."""
-        drifting = [causes.drift(column) for column in self._drifting[:_MOST_COLUMNS]]
+        drifting = [causes.drift(column) for column in self._drifting[:1]]
         discrete = self._discrete()
         if self._apart.mean() > _SECOND_GROUP:
             shift = np.abs(self._standard[self._apart].mean(axis=0))
@@ -164,13 +164,13 @@ class Inquiry:
         part = len(odd.flagged) / np.count_nonzero(odd.observed)
         if part > _SECOND_GROUP:
             mixed = not blamed and self._ordinary_departure.tails <= 1
-            return [causes.second_group(float(part), column)] * mixed
+            return [causes.second_group(float(part), column)] if mixed else []
         cured = not blamed and self._ordinary_departure.evidence <= max(
             1, self.departure.evidence / 10 * (self._ordinary_departure.tails <= 1)
         )
         gross = odd.distance[odd.flagged[unexplained]].max() > 2 * odd.cutoff
         found = cured or gross or (self._apart.any() and not blamed)
-        return [causes.odd_rows(len(odd.flagged), column)] * bool(found)
+        return [causes.odd_rows(len(odd.flagged), column)] if found else []
 
     def _repeats(self) -> list[Cause]:
         """Copies of rows, where the columns have values enough to rule out chance."""
@@ -179,7 +179,7 @@ class Inquiry:
         if chance > 0.01:
             return []
         part = 1 - len(np.unique(values, axis=0)) / n
-        return [causes.repeated_rows(part)] * (part > 10 * chance)
+        return [causes.repeated_rows(part)] if part > 10 * chance else []
 
     # The table as a whole
 

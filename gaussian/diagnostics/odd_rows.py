@@ -171,7 +171,7 @@ def _per_row(alpha: float, distances: Distances) -> float:
 
 
 def _sample_note(sampled: bool) -> list[str]:
-    return [f"Every row is measured from a fit of {SAMPLE_ROWS:,} of them."] * sampled
+    return [f"Every row is measured from a fit of {SAMPLE_ROWS:,} of them."] if sampled else []
 
 
 def _checked(alpha: float) -> float:

@@ -25,7 +25,8 @@ class Sample:
     @classmethod
     def of(cls, values: Array, names: Names, limit: int) -> Self:
         index = sample_of(values, limit)
-        notes = [f"The tests use a sample of {limit:,} rows."] * (len(index) == limit < len(values))
+        sampled = len(index) == limit < len(values)
+        notes = [f"The tests use a sample of {limit:,} rows."] if sampled else []
         rows = values if len(index) == len(values) else values[index]
         if (gaps := np.isnan(rows)).any():
             complete = ~gaps.any(axis=1)

@@ -15,6 +15,7 @@ from gaussian.core.arrays import (
     Array,
     Seed,
     as_map,
+    as_number,
     as_square,
     as_vector,
     frozen,
@@ -299,6 +300,39 @@ class Gaussian:
         blur = stretch * self.resolution
         return Gaussian.from_factor(self.mean, stretch * self.factor, self.names, blur)
 
+    def with_mean(self, name: str, mean: float) -> "Gaussian":
+        """The same covariance, around another mean for this variable."""
+        moved = self.mean.copy()
+        moved[self.names.positions([name])] = as_number(mean, f"The mean of {name!r}")
+        model = object.__new__(Gaussian)
+        model._hold(moved, self.names, self.factor, self._blur, self._given_cov)
+        return model
+
+    def with_variance(self, name: str, variance: float) -> "Gaussian":
+        """The same means and correlations, with another variance for this variable."""
+        (i,) = self.names.positions([name])
+        if as_number(variance, f"The variance of {name!r}") < 0:
+            raise GaussianError(f"The variance of {name!r} cannot be negative.")
+        cov = self.cov.copy()
+        cov[i] = cov[:, i] = self.corr[i] * self.std * math.sqrt(variance)
+        cov[i, i] = variance
+        return Gaussian(self.mean, cov, self.names)
+
+    def with_correlation(self, a: str, b: str, rho: float) -> "Gaussian":
+        """The same model but for one correlation, which must lie in its ``correlation_range``."""
+        i, j = self.names.positions([a, b])
+        what = f"The correlation of {a!r} and {b!r}"
+        if as_number(rho, what) and not self.std[[i, j]].all():
+            raise GaussianError(f"{what} must be 0, because one of them is constant.")
+        cov = self.cov.copy()
+        cov[i, j] = cov[j, i] = rho * self.std[i] * self.std[j]
+        try:
+            return Gaussian(self.mean, cov, self.names)
+        except GaussianError:
+            low, high = (number(end, 1, 5) for end in self.correlation_range(a, b))
+            others = ", as long as the other correlations stay" * (self.dim > 2)
+            raise GaussianError(f"{what} must lie between {low} and {high}{others}.") from None
+
     def condition(self, observed: Mapping[str, float]) -> "Gaussian":
         """The distribution of the other variables, given these values."""
         given, values = as_observed(observed, self.names)
@@ -319,6 +353,15 @@ class Gaussian:
         """Σab Σbb⁻¹: how each other variable's conditional mean moves with each given one."""
         positions = self.names.positions(given)
         return self.factor[self.names.others(positions)] @ self._free_given(positions)[0]
+
+    def explained(self, given: Iterable[str]) -> Array:
+        """The share of each other variable's variance that the given ones explain: R², or 0 for
+        a constant. It does not depend on their values."""
+        positions = self.names.positions(given)
+        rest = self.names.others(positions)
+        rows = self.factor[rest] / roots.divisor(self.std)[rest, None]
+        free = self._free_given(positions)[1]
+        return np.minimum(roots.row_norms(rows - rows @ free @ free.T) ** 2, 1)
 
     def affine(
         self, matrix: ArrayLike, offset: ArrayLike | None = None, names: Iterable[str] | None = None

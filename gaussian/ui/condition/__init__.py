@@ -1,0 +1,21 @@
+"""The parts of the Condition page."""
+
+from gaussian.ui.condition.comparison import before_and_after, caveats
+from gaussian.ui.condition.formulas import formula
+from gaussian.ui.condition.limits import probability
+from gaussian.ui.condition.prompts import prompts
+from gaussian.ui.condition.roles import choose_roles
+from gaussian.ui.condition.scene import Scene, sliders
+from gaussian.ui.condition.snippet import python
+
+__all__ = [
+    "Scene",
+    "before_and_after",
+    "caveats",
+    "choose_roles",
+    "formula",
+    "probability",
+    "prompts",
+    "python",
+    "sliders",
+]

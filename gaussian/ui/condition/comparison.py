@@ -1,0 +1,95 @@
+"""Before and after observing: a table of every variable, and contours of the kept ones."""
+
+import pandas as pd
+import streamlit as st
+
+from gaussian.core.words import number
+from gaussian.figures import conditioning_effects
+from gaussian.figures.conditioning_words import EXTRAPOLATION
+from gaussian.figures.pairs import PairGrid
+from gaussian.figures.theme import CONDITIONAL, MARGINAL
+from gaussian.fit import Fit
+from gaussian.ui import caveats as shared
+from gaussian.ui import inputs, live, state
+from gaussian.ui.condition import ranges
+from gaussian.ui.condition.scene import Scene
+
+_MOST_IN_GRID = 6
+
+
+def caveats(scene: Scene) -> None:
+    """What stands beside a fit's answers, away from the main figure's own sentence."""
+    shared.verdict(state.current().verdict)
+    if scene.question.extrapolates:
+        st.warning(EXTRAPOLATION, icon=":material/warning:")
+
+
+def before_and_after(scene: Scene) -> None:
+    table = _table(scene)
+    caveats(scene)
+    tinted = table.style
+    for word, role in ("before", MARGINAL), ("after", CONDITIONAL):
+        own = [column for column in table if column.endswith(word)]
+        tinted.set_properties(own, color=role.color)
+    st.dataframe(tinted, hide_index=True)
+    st.caption(
+        "SD is the standard deviation. The variance explained is 1 − (SD after / SD before)², or "
+        "R². It depends on which variables are observed, and not on their values."
+    )
+    _contours(scene)
+
+
+def _table(scene: Scene) -> pd.DataFrame:
+    roles, question = scene.roles, scene.question
+    before, after = question.model, question.conditional
+    explained = before.explained(roles.observed)
+    kind = "prediction interval" if isinstance(question.source, Fit) else "interval"
+
+    def prior(name: str, role: str) -> dict[str, str]:
+        mean, std = (values[before.names.index(name)] for values in (before.mean, before.std))
+        return {
+            "Variable": name,
+            "Role": role,
+            "Mean before": number(mean, std),
+            "SD before": number(std),
+        }
+
+    def kept(name: str) -> dict[str, str]:
+        i = after.names.index(name)
+        scale = after.std[i] or before.std[before.names.index(name)]
+        low, high = (number(end, scale) for end in question.interval(name, roles.level))
+        return prior(name, "kept") | {
+            "Mean after": number(after.mean[i], scale),
+            "SD after": number(after.std[i]),
+            "Variance explained": f"{explained[i]:.1%}",
+            f"{roles.level:.0%} {kind}": f"{low} to {high}",
+        }
+
+    rows = [kept(name) for name in roles.kept]
+    rows += [
+        prior(name, "observed") | {"Mean after": number(value, digits=12), "SD after": "0"}
+        for name, value in question.observed.items()
+    ]
+    rows += [prior(name, "marginalized out") for name in roles.dropped]
+    return pd.DataFrame(rows).fillna("")
+
+
+def _contours(scene: Scene) -> None:
+    names = scene.roles.kept
+    if len(names) > _MOST_IN_GRID:
+        names = inputs.multiselect(
+            "Contours of", "condition.contours", names, names[:4], max_selections=_MOST_IN_GRID
+        )
+    if len(names) < 2:
+        st.caption("With two or more kept variables, their contours appear here too.")
+        return
+    after, ask = scene.question.conditional, scene.asking(names)
+    spans = [ranges.span(scene.question.model, n, *after.interval(n, 0.99)) for n in names]
+    grid = PairGrid(names, spans)
+    with st.container(width=min(300 + 150 * len(names), 1000)):
+        st.caption("Each contour holds 90% of its pair's probability.")
+        live.figure(
+            lambda at: conditioning_effects.contours(ask(at), grid),
+            scene.controls,
+            key="condition-contours",
+        )

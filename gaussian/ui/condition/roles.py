@@ -1,0 +1,106 @@
+"""Which variables are observed, kept and marginalized out."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from gaussian import Gaussian
+from gaussian.fit import Fit
+from gaussian.ui import inputs, state
+
+OBSERVED = "condition.observed"
+DROPPED = "condition.dropped"
+PREDICTED = "condition.predicted"
+ACROSS = "condition.across"
+
+_LEVELS = (0.5, 0.8, 0.9, 0.95, 0.99)
+_STYLE = Path(__file__).with_name("page.css")
+
+
+@dataclass(frozen=True)
+class Roles:
+    """The figure has ``predicted`` up and ``across`` along, and each leads its own list."""
+
+    predicted: str
+    across: str
+    kept: list[str]
+    observed: list[str]
+    dropped: list[str]
+    level: float
+
+    @property
+    def controls(self) -> dict[str, Any]:
+        return {OBSERVED: self.observed, PREDICTED: self.predicted, ACROSS: self.across}
+
+
+def choose_roles() -> Roles:
+    """The row of choices. Where they leave nothing to predict, it says why and ends the page."""
+    st.html(_STYLE)
+    model = state.current().model
+    if model.dim == 1:
+        _end(
+            "This model has one variable, so observing it leaves nothing to predict. Add a "
+            "variable in Explore, or fit two or more columns in Fit."
+        )
+    response, predictor = default_pair()
+    with st.container(key="roles", horizontal=True):
+        observed = inputs.multiselect(
+            "Observe", OBSERVED, model.names, [predictor], placeholder="Nothing", width="stretch"
+        )
+        free = [name for name in model.names if name not in observed]
+        kept = [name for name in free if name not in state.names(DROPPED, free, [])]
+        if kept:
+            predicted = inputs.select(
+                "Predict", PREDICTED, kept, response if response in kept else None
+            )
+        dropped = _drop(free) if model.dim > 2 or not kept else []
+        if len(observed) > 1 and kept:
+            inputs.select("Slice along", ACROSS, observed, help=_SLICE_HELP)
+        level = inputs.select(
+            "Interval", "condition.level", _LEVELS, 0.95, format_func="{:.0%}".format, width=90
+        )
+    if not free:
+        _end("Every variable is observed, so none is left to predict. Take one out of **Observe**.")
+    if not kept:
+        _end(
+            "No variable is kept, so none is left to predict. Take one out of **Marginalize out**."
+        )
+    across = state.choice(ACROSS, observed, observed[0]) if observed else _partner(model, predicted)
+    kept.sort(key=lambda name: name != predicted)
+    return Roles(predicted, across, kept, observed, dropped, level)
+
+
+_SLICE_HELP = "The observed variable that runs across the figure. The answer is the same for each."
+
+
+def _drop(free: list[str]) -> list[str]:
+    told = "Ignore these variables. That changes nothing about the kept ones: see the Formula tab."
+    return inputs.multiselect("Marginalize out", DROPPED, free, placeholder="Nothing", help=told)
+
+
+def default_pair() -> tuple[str, str]:
+    """What to predict, and from what: the most telling pair. A table's response comes late."""
+    view = state.current()
+    strength = np.triu(_strength(view.model), 1) - np.tri(view.model.dim)
+    first, second = view.model.names.at(divmod(int(strength.argmax()), view.model.dim))
+    return (second, first) if isinstance(view.source, Fit) else (first, second)
+
+
+def _partner(model: Gaussian, name: str) -> str:
+    strength = _strength(model)[own := model.names.index(name)]
+    strength[own] = -1
+    return model.names[strength.argmax()]
+
+
+def _strength(model: Gaussian) -> Any:
+    """An exact copy tells the least, as it leaves no distribution to look at."""
+    strength = np.abs(model.corr)
+    return np.where(strength < 1 - 1e-9, strength, 1e-9)
+
+
+def _end(reason: str) -> None:
+    st.info(reason, icon=":material/info:")
+    st.stop()

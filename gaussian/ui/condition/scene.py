@@ -1,0 +1,192 @@
+"""The sliders and handles, and the question that any position of theirs asks."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from gaussian import Gaussian
+from gaussian.figures import Picture, conditioning, theme
+from gaussian.figures.conditioning_words import short
+from gaussian.fit import Fit
+from gaussian.fit.question import Question
+from gaussian.ui import inputs, live, state
+from gaussian.ui.condition import ranges
+from gaussian.ui.condition.roles import Roles, default_pair
+from gaussian.ui.text import plain
+
+Values = Mapping[str, float]
+Edit = Callable[[Gaussian, float], Gaussian]
+
+_MOST_SLIDERS = 3
+
+
+def value_key(name: str) -> str:
+    return f"condition.value/{name}"
+
+
+@dataclass(frozen=True)
+class Scene:
+    roles: Roles
+    question: Question
+    frame: conditioning.Frame
+    values: dict[str, live.Control]  # by variable
+    edits: list[tuple[live.Control, Edit]]
+
+    @property
+    def controls(self) -> list[live.Control]:
+        return [*self.values.values(), *(control for control, _ in self.edits)]
+
+    def asking(self, names: Iterable[str]) -> Callable[[Values], Question]:
+        """From the controls' values to the question about these variables, and few others."""
+        rest = self.question.about([*names, self.roles.predicted, self.roles.across])
+
+        def ask(at: Values) -> Question:
+            source = rest.source
+            for control, edit in self.edits:
+                if at[control.key] != control.value and isinstance(source, Gaussian):
+                    source = edit(source, at[control.key])
+            moved = {name: at[control.key] for name, control in self.values.items()}
+            return Question(source, {**rest.observed, **moved})
+
+        return ask
+
+    def drawing(self) -> Callable[[Values], Picture]:
+        ask, sliced = self.asking([]), self.values.get(self.roles.across)
+        means = [_MEAN_ACROSS, _MEAN_PREDICTED] if self.edits else []
+        grips = conditioning.Grips(sliced and sliced.key, *means)
+        return lambda at: conditioning.picture(ask(at), self.frame, grips)
+
+
+_MEAN_ACROSS, _MEAN_PREDICTED = "condition.mean_b", "condition.mean_a"
+
+
+def sliders(roles: Roles) -> Scene:
+    """The observed values, and the model's own numbers unless it is a fit."""
+    source = state.current().source
+    question = Question(source, _observed(roles))
+    values = _value_sliders(roles, question)
+    keep = partial(_change_model, roles.controls | _keyed(question.observed))
+    if isinstance(source, Fit):
+        edits = []
+        st.caption("The model is a fit, so its means and covariance are locked.")
+        st.button(
+            "Edit a copy",
+            "condition-copy",
+            "Unlocks the sliders for the model. The copy forgets the fit's n and verdict.",
+            on_click=keep,
+            args=[lambda model, _: model, 0],
+            icon=":material/lock_open:",
+            size="small",
+        )
+    else:
+        edits = _model_sliders(roles, source, keep)
+    return Scene(roles, question, ranges.frame(roles, question), values, edits)
+
+
+def _observed(roles: Roles) -> dict[str, float]:
+    """The opening example is off its mean, so that the conditional is seen to move."""
+    model, lead = state.current().model, default_pair()[1]
+    return {
+        name: state.number(value_key(name), ranges.round_value(model, name, name == lead))
+        for name in roles.observed
+    }
+
+
+def _keyed(observed: Values) -> dict[str, float]:
+    return {value_key(name): value for name, value in observed.items()}
+
+
+def _value_sliders(roles: Roles, question: Question) -> dict[str, live.Control]:
+    if not roles.observed:
+        st.caption("Choose a variable under **Observe**, to slice the joint at its value.")
+    many = len(roles.observed) > _MOST_SLIDERS
+    found = {
+        name: inputs.slider(
+            _value_label(name, alone=len(roles.observed) == 1),
+            value_key(name),
+            question.observed[name],
+            ranges.stops(question.model, name, question.observed[name]),
+            role=theme.OBSERVED,
+        )
+        for name in ([roles.across] if many else roles.observed)
+    }
+    if many:
+        _value_table(question.observed)
+    return found
+
+
+def _value_label(name: str, alone: bool) -> str:
+    if alone and len(name) <= 8:
+        return f"Observed {plain(name)}, $x_b$"
+    return f"{plain(short(name, 22))} ="
+
+
+def _value_table(observed: Values) -> None:
+    names = list(observed)
+
+    def store(edits: inputs.Edits) -> None:
+        for (row, _), cell in edits.items():
+            state.put(value_key(names[row]), inputs.require_number(cell))
+
+    frame = pd.DataFrame({"Observed value": observed}, dtype=float)
+    inputs.table("condition.values", frame, store, height=170)
+
+
+def _model_sliders(
+    roles: Roles, model: Gaussian, keep: Callable[[Edit, float], None]
+) -> list[tuple[live.Control, Edit]]:
+    a, b = roles.predicted, roles.across
+    i, j = model.names.positions([a, b])
+    found: list[tuple[live.Control, Edit]] = []
+
+    def correlate(model: Gaussian, rho: float) -> Gaussian:
+        return model.with_correlation(a, b, rho)
+
+    stops = ranges.correlations(model, a, b)
+    rho = inputs.slider(
+        r"Correlation $\rho$",
+        "condition.rho",
+        float(model.corr[i, j]),
+        stops,
+        setter=partial(keep, correlate),
+        limits=(-1, 1),
+        disabled=len(stops) < 2,
+    )
+    found.append((rho, correlate))
+    for name, k, letter, role in (a, i, "a", theme.MARGINAL), (b, j, "b", theme.OBSERVED):
+        spread = partial(_with, Gaussian.with_variance, name)
+        move = partial(_with, Gaussian.with_mean, name)
+        variance = inputs.slider(
+            rf"Variance of {plain(short(name, 8))}, $\Sigma_{{{letter}{letter}}}$",
+            f"condition.variance_{letter}",
+            float(model.cov[k, k]),
+            ranges.variances(model, name),
+            role=role,
+            setter=partial(keep, spread),
+            limits=(0, state.LARGEST),
+        )
+        mean = live.control(
+            f"condition.mean_{letter}",
+            float(model.mean[k]),
+            ranges.stops(model, name),
+            partial(keep, move),
+        )
+        found += [(variance, spread), (mean, move)]
+    return found
+
+
+def _with(
+    method: Callable[[Gaussian, str, float], Gaussian], name: str, model: Gaussian, value: float
+) -> Gaussian:
+    return method(model, name, value)
+
+
+def _change_model(shown: Mapping[str, object], edit: Edit, value: float) -> None:
+    """The page's defaults follow the model, so what it shows now is stored, to stay as it is."""
+    state.edit(edit(state.current().model, value))
+    for key, setting in shown.items():
+        if state.get(key) is None or "/" not in key:
+            state.put(key, setting)

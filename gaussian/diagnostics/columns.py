@@ -32,6 +32,12 @@ class Column:
         return float(2 * ndtr(-abs(z)))
 
     @property
+    def is_lopsided(self) -> bool:
+        """Whether the skew stands out from its own scatter, which heavy tails make wide."""
+        influence = self._standard * (np.square(self._standard) - 3)
+        return bool(abs(self.skewness) * math.sqrt(len(influence)) > 2.5 * influence.std())
+
+    @property
     def distinct(self) -> int:
         return len(self._levels[0])
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.special import ndtri
 
 from gaussian.core.arrays import Array
 from gaussian.core.errors import GaussianError
@@ -62,11 +63,15 @@ class Inquiry:
             group = causes.second_group(self._apart.mean(), self.sample.names[shift.argmax()])
             return [group, *discrete, *drifting]
         skewed = self._skewed(besides={cause.column for cause in discrete})
-        found = [*discrete, *skewed]
-        found = [*self._far_rows({cause.column for cause in found}), *found]
-        found = [*found, *self._repeats(), *drifting]
-        if not skewed and self._ordinary_departure.tails > 1:
-            found.insert(0, causes.heavy_tails())
+        shaped = [*discrete, *self._bend(skewed), *skewed]
+        heavy = not shaped and self._ordinary_departure.tails > 1
+        found = [
+            *([causes.heavy_tails()] if heavy else []),
+            *self._far_rows(blamed={cause.column for cause in shaped}),
+            *shaped,
+            *self._repeats(),
+            *drifting,
+        ]
         return found or [self._last_resort()]
 
     # Columns
@@ -118,7 +123,7 @@ class Inquiry:
             left = 1.0  # the share of the skew that a log leaves
             if np.nanmin(self.values[:, self.names.index(column.name)]) > 0:
                 left = abs(Column(column.name, np.log(column.values)).skewness / column.skewness)
-            if left < 1 / 3 or self._is_skewed(ordinary, _CAUSE_LEVEL):
+            if left < 1 / 3 or (self._is_skewed(ordinary, _CAUSE_LEVEL) and ordinary.is_lopsided):
                 found.append(causes.skewed(column, try_log=left < 0.6))
             if len(found) == _MOST_COLUMNS:
                 break
@@ -190,19 +195,20 @@ class Inquiry:
         return standard
 
     def _last_resort(self) -> Cause:
-        if bend := self._bend():
-            return bend
         if abs(self.departure.tails) > 1:
             return causes.heavy_tails() if self.departure.tails > 0 else causes.light_tails()
         return causes.shape()
 
-    def _bend(self) -> Cause | None:
-        """The column whose residual, given the others, most follows another column's square."""
-        standard, white = self._standard, self.sample.white
-        n, dim = standard.shape
-        residuals = white @ np.linalg.pinv(standard.T @ white)
-        squares = standard**2 - 1
-        match = np.abs(residuals.T @ squares) * (1 - np.eye(dim))
-        match /= np.outer(*(np.linalg.norm(each, axis=0) for each in (residuals, squares))) + 1e-300
-        name, along = self.sample.names.at(divmod(int(match.argmax()), dim))
-        return causes.curved(name, along) if match.max() > max(0.2, 5 / n**0.5) else None
+    def _bend(self, skewed: list[Cause]) -> list[Cause]:
+        """A column whose residual, given the others, follows a symmetric column's square."""
+        standard, white, names = self._standard, self.sample.white, self.sample.names
+        dim = len(names)
+        if any(cause.try_log for cause in skewed) or white.shape[1] < dim:
+            return []
+        residuals, squares = white @ np.linalg.pinv(standard.T @ white), standard**2 - 1
+        scatter = np.sqrt(np.square(residuals).T @ np.square(squares)) + 1e-300
+        scores = np.abs(residuals.T @ squares) / scatter * (1 - np.eye(dim))
+        scores[:, [self._is_skewed(column, _CAUSE_LEVEL) for column in self._columns]] = 0
+        if scores.max() < -ndtri(_CHECK_LEVEL / (2 * dim * dim)):
+            return []
+        return [causes.curved(*names.at(divmod(int(scores.argmax()), dim)))]

@@ -125,20 +125,21 @@ def _screen_complete(
     n, dim = rows.shape
     white = np.clip(model.whiten(rows), -1e50, 1e50)
     remoteness = np.square(np.clip(_column_scores(rows), -1e50, 1e50)).sum(axis=1)
+    half = (n + dim + 1) // 2
     rest, boundaries = np.ones(n, dtype=bool), list[Boundary]()
 
     def take_off_groups(among: Mask) -> bool:
         before = len(boundaries)
         while len(boundaries) < _MAX_GROUPS and (found := separate_group(white[among & rest])):
             left = rest & ~found.beyond(white)
-            if 2 * left.sum() <= n or left.sum() <= 2 * dim or mcd.is_flat(white[left]):
+            if left.sum() < half or mcd.is_flat(white[left]):
                 break
             rest[:] = left
             boundaries.append(found.unwhitened(model))
         return len(boundaries) > before
 
     def central() -> Mask:
-        size = (int(rest.sum()) + max(dim, _most_ties(rows[rest])) + 1) // 2
+        size = max(half, (int(rest.sum()) + _most_ties(rows[rest]) + 1) // 2)
         core = mcd.tightest(white[rest], size, remoteness[rest])
         kept = rest.copy()
         kept[rest] = mcd.reweighted(white[rest], core, SINGLE_ROW_SHARE * alpha, _CAUTION / n)

@@ -26,8 +26,12 @@ class RelationFinder:
         self.resolution = np.append(0, resolution)
         self._rejected: set[bytes] = set()
 
-    def find(self, whitener: Array) -> Array | None:
-        """A new exact relation among those that a triangular whitener comes close to."""
+    def find(self, whitener: Array, last_step: bool) -> Array | None:
+        """A new exact relation among those that a triangular whitener comes close to.
+
+        A fit that shrinks onto a relation which too few rows witness is refused: its likelihood
+        has no peak.
+        """
         for row in whitener[np.abs(whitener).max(axis=1) * _THIN > 1]:
             own = np.flatnonzero(row)[-1]
             involved = np.abs(row) > 1
@@ -37,11 +41,11 @@ class RelationFinder:
             if count(witnesses) >= involved.sum() and residual > _GONE:
                 if (relation := self._exact(involved)) is not None:
                     return relation
-            elif residual < _COLLAPSED:
+            elif residual < _COLLAPSED or last_step:
                 raise GaussianError(
-                    f"Only {count(witnesses)} rows have all of "
-                    f"{listing(self.names.at(np.flatnonzero(involved[1:])))}, too few to tell how "
-                    "these columns vary together. Leave out those with the most gaps."
+                    f"{listing(self.names.at(np.flatnonzero(involved[1:])))} are seen all together "
+                    f"in {count(witnesses)} of {count(self.rows):,} rows, too few to tell how they "
+                    "vary together. Leave out the columns with the most gaps."
                 )
         return None
 

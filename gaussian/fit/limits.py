@@ -14,11 +14,11 @@ from scipy.special import ndtr, ndtri, ndtri_exp
 
 from gaussian.core.arrays import Array, frozen, require_level
 from gaussian.core.integration import _truncated
-from gaussian.core.regions import Limits, Probability, as_bounds
+from gaussian.core.regions import RTOL, Limits, Probability, as_bounds
 from gaussian.fit.regression import Conditional
 
 _MOST_VARIABLES = 20  # the tightest ones set the interval's width; all set its place
-_FAR = 38.0  # standard deviations beyond which a float holds no mass
+_LEAN_REMOVED = 0.85  # in simulations from n = 10, removing all of it covers up to 97%
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,8 @@ class FittedProbability(Probability):
 
 def probability(fitted: Conditional, limits: Limits, level: float) -> FittedProbability:
     level = require_level(level)
-    found = fitted.model.probability(limits)
+    # Many limits are slow to integrate, and the interval is far wider than this error.
+    found = fitted.model.probability(limits, RTOL if len(limits) <= 10 else 10 * RTOL)
     low, high = _score_interval(fitted, limits, found, level)
     inside, outside = ndtr([low, high]).tolist(), ndtr([-high, -low]).tolist()
     return FittedProbability(
@@ -60,23 +61,38 @@ def _score_interval(fitted: Conditional, limits: Limits, found: Probability, lev
     possible = _scores(np.matvec(truths, shifts), truths, lower, upper)
     repeated = _scores(shifts @ factor.T, factor @ refits / math.sqrt(fitted.n), lower, upper)
     (own,) = _scores(np.zeros((1, len(factor))), factor[None], lower, upper)
-    tail = (1 - level) / 2
-    lean = own - np.quantile(possible, np.mean(repeated > own))
-    ends: Array = np.quantile(possible, [tail, 1 - tail]) + lean + np.clip(score, -_FAR, _FAR) - own
-    return ends
+    ends = _corrected_quantiles(possible, repeated, own, level)
+    # The quick scores are approximate, so they only give the distances from the exact one.
+    low, high = ends - own + (score := score if math.isfinite(score) else own)
+    return np.array([min(low, score), max(high, score)])
+
+
+def _corrected_quantiles(possible: Array, repeated: Array, own: float, level: float) -> Array:
+    """Without a lean, as many possible models lie under this fit as repeated fits lie over it."""
+    under, over = ndtri(np.clip([np.mean(possible < own), np.mean(repeated > own)], 1e-3, 0.999))
+    lean, reach = _LEAN_REMOVED * (under - over), ndtri((1 + level) / 2)
+    # Moving along the quantiles respects their shape, but far out there are too few draws, so the
+    # rest of the move is a plain shift.
+    move = np.clip(lean, -0.7, 0.7)
+    low, high, middle = np.quantile(possible, ndtr(move + np.array([-reach, reach, under - lean])))
+    return np.array([low, high]) + (own - middle)
 
 
 def _scores(means: Array, factors: Array, lower: Array, upper: Array) -> Array:
     """Φ⁻¹(inside) for a stack of models, truncating one variable at a time (Mendell and Elston)."""
     covs, log_inside = factors @ factors.mT, np.zeros(len(means))
+    nearest = np.full(len(means), np.inf)
     for low, high in zip(lower, upper, strict=True):
         std = np.sqrt(np.maximum(covs[:, 0, 0], 1e-300))
-        log_mass, mean, variance = _truncated((low - means[:, 0]) / std, (high - means[:, 0]) / std)
+        below, above = (low - means[:, 0]) / std, (high - means[:, 0]) / std
+        log_mass, mean, variance = _truncated(below, above)
+        nearest = np.minimum(nearest, np.minimum(-below, above))
         log_inside += log_mass
         slopes = covs[:, 1:, 0] / std[:, None]
         means = means[:, 1:] + slopes * mean[:, None]
         covs = covs[:, 1:, 1:] - (slopes * (1 - variance)[:, None])[:, :, None] * slopes[:, None, :]
-    return np.clip(ndtri_exp(log_inside), -_FAR, _FAR)
+    # Where the tails underflow, the nearest limit's distance is the score.
+    return np.where(log_inside < -1e-300, ndtri_exp(log_inside), nearest)
 
 
 @lru_cache(maxsize=4)

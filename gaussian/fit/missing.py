@@ -16,6 +16,7 @@ from scipy.linalg import lapack
 from gaussian.core.arrays import Array
 from gaussian.core.factor import CUT, EPS
 from gaussian.core.names import Names
+from gaussian.core.rows import blocks
 from gaussian.fit import patterns
 from gaussian.fit.exact import RelationFinder
 from gaussian.fit.information import equivalent_rows
@@ -44,9 +45,7 @@ def maximise(
 ) -> Maximum:
     """The fit to weighted rows, about their origin."""
     observed = together.diagonal()
-    mean = np.nansum(rows[:, :1] * rows[:, 1:], axis=0) / observed
-    table = rows - np.outer(rows[:, 0], np.append(0, mean))
-    std = np.sqrt(np.nansum(table[:, 1:] ** 2, axis=0) / observed)
+    mean, std = _column_moments(rows, observed)
     resolution = patterns.resolution(origin + mean)
     varying = np.flatnonzero(std > resolution)
     triangle = np.vstack([np.append(1, mean), np.zeros(len(mean) + 1)])
@@ -54,8 +53,9 @@ def maximise(
     if not varying.size:
         return Maximum(triangle, math.inf, True, mean_n, cov_n)
 
-    table = np.take(table, np.append(0, varying + 1), axis=1)
-    table[:, 1:] /= (std := std[varying])
+    table, std = np.take(rows, np.append(0, varying + 1), axis=1), std[varying]
+    for part in blocks(*table.shape):
+        table[part, 1:] = (table[part, 1:] - table[part, :1] * mean[varying]) / std
     em = _EM(table, np.maximum(resolution[varying] / std, CUT), names.at(varying))
     converged = em.run(progress)
     standard = em.with_dependents()
@@ -65,6 +65,14 @@ def maximise(
         mean_n[varying], cov_n[np.ix_(varying, varying)] = found
     jacobian = observed[varying] @ (np.log(std) + math.log(math.tau) / 2)
     return Maximum(triangle, float(em.log_likelihood - jacobian), converged, mean_n, cov_n)
+
+
+def _column_moments(rows: Array, observed: Ints) -> tuple[Array, Array]:
+    """The mean and standard deviation of each column's own values."""
+    parts = [rows[part] for part in blocks(*rows.shape)]
+    mean = sum(np.nansum(part[:, :1] * part[:, 1:], axis=0) for part in parts) / observed
+    squares = sum(np.nansum((part[:, 1:] - part[:, :1] * mean) ** 2, axis=0) for part in parts)
+    return mean, np.sqrt(squares / observed)
 
 
 class _EM:
@@ -86,14 +94,15 @@ class _EM:
         done = 0.0
         while True:
             sweep = self.sweep(self.state)
-            if (relation := self.finder.find(sweep.whitener)) is not None:
+            relation = self.finder.find(sweep.whitener, last_step=self.steps >= MAX_STEPS)
+            if relation is not None:
                 self._impose(relation)
                 continue
+            spent = max(self.steps / MAX_STEPS, self.work / MAX_WORK)
             move, self.log_likelihood = self._step(self.state)
             size = np.abs(move - np.eye(len(move))).max()
             # Near a relation that is not quite exact, the rows themselves have fewer digits.
             converged = size < np.clip(10 * EPS * np.abs(sweep.whitener).max(), TOLERANCE, 1e-3)
-            spent = max(self.steps / MAX_STEPS, self.work / MAX_WORK)
             done = 1 if converged else max(done, spent, math.log(size) / math.log(TOLERANCE))
             if progress:
                 progress(min(done, 1.0))

@@ -14,11 +14,11 @@ from numpy.typing import NDArray
 
 from gaussian.core.arrays import Array
 from gaussian.core.factor import EPS
-from gaussian.core.rows import blocks
 
 Ints: TypeAlias = NDArray[np.int64]
 Flags: TypeAlias = NDArray[np.bool_]
 
+_CACHE_CELLS = 2**16
 BATCH_CELLS = 2**20
 # Cross-products square the condition number. Above this eigenvalue they keep eleven digits.
 WELL_CONDITIONED = 1e-5
@@ -48,28 +48,34 @@ def triangle(rows: Array) -> Array:
 
 def quick_triangle(values: Array, origin: Array) -> Array | None:
     """The triangle of ordinary rows from their cross-products; None if that would lose digits."""
-    dim = len(origin)
-    products = np.zeros((dim + 1, dim + 1))
-    products[0, 0] = len(values)
-    parts = list(blocks(*values.shape))
-    # A block-shaped origin lets numpy subtract in one long loop, in either memory order.
-    origins = np.full_like(values[parts[0]], origin)
-    buffer, ones = np.empty_like(origins), np.ones(len(origins))
     with np.errstate(all="ignore"):
-        for part in parts:
-            size = len(block := values[part])
-            shifted = np.subtract(block, origins[:size], out=buffer[:size])
-            products[0, 1:] += ones[:size] @ shifted
-            products[1:, 1:] += shifted.T @ shifted
-            if np.isnan(products[0].sum()):
-                return None
-        products[1:, 0] = products[0, 1:]
+        products = _cross_products(values, origin)
         lengths = np.sqrt(products.diagonal())
         cosines = products / np.outer(lengths, lengths)
     if not np.isfinite(cosines).all() or np.linalg.eigvalsh(cosines)[0] < WELL_CONDITIONED:
         return None
     upper: Array = np.linalg.cholesky(cosines).T * lengths
     return upper
+
+
+def _cross_products(values: Array, origin: Array) -> Array:
+    """Those of [1, x − origin], summed in cache-sized blocks and given up at the first gap."""
+    width = len(origin) + 1
+    step = max(_CACHE_CELLS // len(origin), 1024)
+    buffer, lower = np.ones((width, step)), np.zeros((width, width))
+    for start in range(0, len(values), step):
+        block = values[start : start + step].T
+        shifted = buffer[:, : block.shape[1]]
+        np.subtract(block, origin[:, None], out=shifted[1:])
+        if width > 16:
+            lower += shifted @ shifted.T
+        else:  # BLAS is slow to multiply matrices this thin
+            for i in range(1, width):
+                lower[i, : i + 1] += shifted[: i + 1] @ shifted[i]
+        if np.isnan(lower[-1].sum()):
+            break
+    lower[0, 0] = len(values)
+    return np.tril(lower) + np.tril(lower, -1).T
 
 
 def by_pattern(missing: Flags) -> tuple[Ints, Flags]:

@@ -159,9 +159,13 @@ class Fit:
         return np.maximum(mean_n * self.efficiency, 2), np.maximum(cov_n * self.efficiency, 2)
 
     def _complete(self, columns: list[int]) -> int:
-        """The fewest rows that can have all of these columns."""
-        gaps = 0 if self.observed is None else int((self.n - self.observed[columns]).sum())
-        return max(self.complete or 0, self.n - gaps)
+        """The rows that have all of these columns: counted for all, and estimated for some."""
+        if self.observed is None or self.complete is None:
+            return self.n
+        shares = self.observed / self.n
+        if (np.delete(shares, columns) == 1).all():
+            return self.complete
+        return max(self.complete, round(self.n * shares[columns].prod()))
 
     def _rows_to_predict(self, responses: list[int], given: list[int]) -> int:
         """Midway between the rows that have a response and those that also have all the given."""
@@ -169,7 +173,9 @@ class Fit:
         if self.observed is not None and self.cov_n is not None:
             for response in responses:
                 midway = (self.observed[response] + self._complete([response, *given])) // 2
-                n = min(n, int(self.cov_n[response, given].min(initial=midway)))
+                # A pair that is rarely seen together caps it.
+                cap = max(self.cov_n[response, given].min(initial=n), self.complete or 0)
+                n = int(min(n, midway, cap))
         return max(round(n * self.efficiency), 2)
 
 

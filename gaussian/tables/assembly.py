@@ -15,6 +15,9 @@ from gaussian.tables.numbers import Kind, Mark
 from gaussian.tables.plan import Reading
 from gaussian.tables.table import Question, Settings, Table
 
+_GAP_LABELS = pa.array(words.GAP_LABELS)
+_NO_LABEL = pa.scalar(None, pa.string())
+
 
 class Outline(NamedTuple):
     names: list[str]
@@ -26,27 +29,28 @@ class Outline(NamedTuple):
     sheets: tuple[str, ...]
 
 
-def values_of(grid: Grid, readings: list[Reading], answered: bool = True) -> NDArray[np.float64]:
-    """The values by column; unless ``answered``, with only their marks settled."""
-    values, kinds, marks, _ = grid.numbers
-    as_parsed = Reading()
-    changed = [c for c, r in enumerate(readings) if r.role != "label" and r != as_parsed]
-    values = values.copy() if changed else values
-    for column in changed:
-        reading, cells = readings[column], values[column]
-        if reading.thousands != Mark.NONE:
-            grouped = marks[column] == reading.thousands
-            cells[:] = grid.numbers.at(column).with_thousands(grouped)
-        if answered:
-            cells[
-                np.isin(cells, reading.gap_values) | np.isin(kinds[column], reading.gap_kinds)
-            ] = np.nan
-            cells[kinds[column] == Kind.LIMIT] *= reading.limit
-            cells[kinds[column] == Kind.DASH] = reading.dash
-    return values
+def marked_values(grid: Grid, readings: list[Reading]) -> NDArray[np.float64]:
+    """The values by column, with 1,234 taken as each column's reading says."""
+    values, _, marks, _ = grid.numbers
+    thousands = np.array([[reading.thousands] for reading in readings], np.uint8)
+    if not thousands.any():
+        return values
+    grouped = (marks == thousands) & (thousands != Mark.NONE)
+    return np.where(grouped, np.rint(np.where(grouped, values, 0) * 1000), values)
 
 
-class Rows:
+def _apply_answers(values: NDArray[np.float64], kinds: NDArray[np.uint8], reading: Reading) -> None:
+    if reading.gaps:
+        values[np.isin(values, reading.gaps)] = np.nan
+    if reading.measures_are_gaps:
+        values[kinds == Kind.MEASURE] = np.nan
+    if reading.limit_factor != 1:
+        values[kinds == Kind.LIMIT] *= reading.limit_factor
+    if reading.dash is not None:
+        values[kinds == Kind.DASH] = reading.dash
+
+
+class Assembly:
     """Buffers that grow in place, as joining the parts at the end would double the memory."""
 
     def __init__(self) -> None:
@@ -59,18 +63,19 @@ class Rows:
         return self._count
 
     def add(self, grid: Grid, readings: list[Reading]) -> None:
-        numeric = [reading.role == "numeric" for reading in readings]
-        values = values_of(grid, readings)
-        self._values += (values if all(numeric) else values[numeric]).T.tobytes()
+        numeric = [column for column, reading in enumerate(readings) if reading.role == "numeric"]
+        values = marked_values(grid, readings)
+        rows = (values if len(numeric) == len(values) else values[numeric]).T.copy()
+        for cells, column in zip(rows.T, numeric, strict=True):
+            _apply_answers(cells, grid.kinds[column], readings[column])
+        self._values += rows.ravel().data
         if grid.lines[-1] > np.iinfo(np.int32).max:  # only in a stream, which adds a single grid
             self._line_type = np.int64
         self._lines += grid.lines.astype(self._line_type).tobytes()
         self._count += len(grid)
         for column, reading in enumerate(readings):
             if reading.role in ("label", "pending"):
-                cells = pc.utf8_trim_whitespace(grid.text(column))
-                is_gap = pc.is_in(cells, pa.array(words.GAP_LABELS))
-                self._text[column].append(pc.if_else(is_gap, None, cells).cast(pa.large_string()))
+                self._text[column].append(_labels(grid.text(column)))
 
     def table(self, readings: list[Reading], outline: Outline) -> Table:
         index = pd.RangeIndex(self._count)
@@ -99,3 +104,9 @@ class Rows:
             settings=outline.settings,
             sheets=outline.sheets,
         )
+
+
+def _labels(cells: pa.Array) -> pa.Array:
+    cells = pc.utf8_trim_whitespace(cells)
+    is_gap = pc.is_in(cells, _GAP_LABELS)
+    return pc.if_else(is_gap, _NO_LABEL, cells).cast(pa.large_string())

@@ -9,13 +9,13 @@ from gaussian.tables.grid import Source
 from gaussian.tables.table import Settings
 
 _NOT_TABLES = {
-    rb"%PDF-": "a PDF",
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*|RIFF....WEBP|....ftyp(heic|avif)": "an image",
-    rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd": "a compressed archive",
-    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|table|\?xml|svg|meta|head\b)": "a web page or XML",
-    rb'(\xef\xbb\xbf)?\s*(\[\s*)?(\{\s*"|\[\s*\[)': "JSON",
-    rb"\{\\rtf": "a rich text document",
-    rb"SQLite format|\x89HDF|\x93NUMPY|MATLAB \d|\$FL[23]|<stata_dta>|ARROW1": "another program's data",
+    "a PDF": rb"%PDF-",
+    "an image": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|\0...ftyp(hei|avi)",
+    "a compressed archive": rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd",
+    "a web page or XML": rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|table|\?xml|svg|meta|head\b)",
+    "JSON": rb'(\xef\xbb\xbf)?\s*(\[\s*)?(\{\s*"|\[\s*\[)',
+    "a rich text document": rb"\{\\rtf",
+    "another program's data": rb"SQLite f|\x89HDF|\x93NUMPY|MATLAB \d|\$FL[23]|<stata_dta|ARROW1",
 }
 
 
@@ -23,7 +23,7 @@ def open_source(file: BinaryIO, settings: Settings) -> Source:
     start = file.read(512)
     if not start:
         raise GaussianError("The file is empty.")
-    for signature, what in _NOT_TABLES.items():
+    for what, signature in _NOT_TABLES.items():
         if re.match(signature, start, re.DOTALL):
             raise GaussianError(
                 f"The file is {what}, not a table that can be read here: "

@@ -1,8 +1,11 @@
 """A run of rows from any format: the cells as written, and as read."""
 
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
-from itertools import groupby, zip_longest
+from itertools import groupby
+from typing import NamedTuple, SupportsIndex
 
 import numpy as np
 import pyarrow as pa
@@ -18,37 +21,61 @@ _CELLS_PER_CALL = 8_000
 Indices = NDArray[np.intp]
 
 
+class Cells(NamedTuple):
+    """Rows as written. Short ones are padded, and ``widths`` says how many cells each had."""
+
+    columns: list[pa.Array]
+    lines: Indices
+    widths: Indices
+
+    @classmethod
+    def of_rows(cls, rows: Sequence[Sequence[str]], lines: Sequence[int]) -> "Cells":
+        widths = np.fromiter(map(len, rows), np.intp)
+        limits.check_columns(widths.max())
+        padding = [""] * max(1, widths.max())
+        flat: list[str] = []
+        for row in rows:
+            flat += row
+            flat += padding[len(row) :]
+        by_column = np.arange(len(flat)).reshape(len(rows), -1).T.ravel()
+        cells = pa.array(flat, pa.string()).take(by_column)
+        columns = [cells.slice(start, len(rows)) for start in range(0, len(flat), len(rows))]
+        return cls(columns, np.array(lines), widths)
+
+    def read(self) -> "Grid":
+        numbers = Numbers.blank((len(self.columns), len(self.lines)))
+        # Short columns go through together, so that wide and small tables are quick too.
+        step, done = _CELLS_PER_CALL // len(self.lines) + 1, 0
+        for start in range(0, len(self.columns), step):
+            for _, group in groupby(self.columns[start : start + step], lambda c: c.type):
+                alike = list(group)
+                parsed = parse(pa.concat_arrays(alike) if len(alike) > 1 else alike[0])
+                shaped = Numbers(*(array.reshape(len(alike), -1) for array in parsed))
+                numbers.put(np.s_[done : done + len(alike)], shaped)
+                done += len(alike)
+        return Grid(self.columns, numbers, self.lines, self.widths)
+
+
+def read_ahead(runs: Iterator[Cells]) -> Iterator["Grid"]:
+    """Read the numbers in a second thread, while this one cuts more cells and uses the grids."""
+    with ThreadPoolExecutor(1) as pool:
+        waiting: deque[Future[Grid]] = deque()
+        for cells in runs:
+            waiting.append(pool.submit(cells.read))
+            if len(waiting) > 1:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+
+
 @dataclass(frozen=True)
 class Grid:
-    """The arrays in ``numbers`` are indexed by column, then row. Short rows are padded."""
+    """`Cells` and what they say. The arrays in ``numbers`` are indexed by column, then row."""
 
     columns: list[pa.Array]
     numbers: Numbers
     lines: Indices
     widths: Indices
-
-    @classmethod
-    def of(cls, columns: list[pa.Array], lines: Indices, widths: Indices | None = None) -> "Grid":
-        limits.check_columns(len(columns))
-        # Short columns go through together, so that wide and small tables are quick too.
-        step = _CELLS_PER_CALL // len(lines) + 1
-        parts = [
-            parse(pa.concat_arrays(list(alike)))
-            for start in range(0, len(columns), step)
-            for _, alike in groupby(columns[start : start + step], lambda column: column.type)
-        ]
-        arrays = (
-            np.concatenate(part).reshape(len(columns), -1) for part in zip(*parts, strict=True)
-        )
-        widths = np.full(len(lines), len(columns)) if widths is None else widths
-        return cls(columns, Numbers(*arrays), lines, widths)
-
-    @classmethod
-    def of_rows(cls, rows: Sequence[Sequence[str]], lines: Sequence[int]) -> "Grid":
-        widths = np.fromiter(map(len, rows), np.intp)
-        limits.check_columns(widths.max())
-        cells = list(zip_longest(*rows, fillvalue="")) or [("",) * len(rows)]
-        return cls.of([pa.array(column, pa.string()) for column in cells], np.array(lines), widths)
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -57,8 +84,9 @@ class Grid:
     def kinds(self) -> NDArray[np.uint8]:
         return self.numbers.kinds
 
-    def text(self, column: int) -> pa.Array:
-        return self.columns[column].cast(pa.string())
+    def text(self, column: SupportsIndex) -> pa.Array:
+        cells = self.columns[column]
+        return cells if cells.type == pa.string() else cells.cast(pa.string())
 
     def row(self, index: int) -> list[str]:
         """The cells of one row, trimmed and on one line each."""

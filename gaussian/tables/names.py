@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gaussian.tables import words
+from gaussian.tables.survey import Column
 
 
 def distinct(written: list[str]) -> list[str]:
@@ -28,55 +29,41 @@ def distinct(written: list[str]) -> list[str]:
     return names
 
 
-def is_bookkeeping(name: str | None, first: NDArray[np.float64], low: float, high: float) -> bool:
+def is_bookkeeping(column: Column, written: str | None, gaps: tuple[float, ...]) -> bool:
     """Whether a column counts, identifies, dates or flags rows, or never changes.
 
-    ``name`` is None without a header, ``first`` are its first values, and the rest is its range.
+    ``written`` is its name in the header, if there is a header, and ``gaps`` are no values.
     """
+    kept = [code for code in column.codes if code not in gaps]
+    low, high = min([column.low, *kept]), max([column.high, *kept])
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", written or "")
+    name = " ".join(re.findall(r"[^\W_]+°?|[#№]", spaced.lower()))
     if not low < high:
         return True
-    values = first[~np.isnan(first)]
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name or "")
-    plain = " ".join(re.findall(r"[^\W_]+°?|[#№]", spaced.lower()))
-    if (values % 1).any() or not len(values):
-        return bool(re.search(r"\b(?:id|date|timestamp|rank)$|^year$", plain))
+    if (column.first % 1).any():  # ID is also an inner diameter
+        return bool(re.search(r"\b(?:date|timestamp|rank)$|^year$", name))
+    if written == "" or (low, high) == (0, 1) or re.search(words.IDENTIFIER, name):
+        return True
+    return _counts(column.first) or _dates(column.first, name, low, high)
+
+
+def _counts(values: NDArray[np.float64]) -> bool:
+    """Row numbers, which may start again, skip a few or be shuffled."""
+    steps = np.diff(values)
+    if len(steps) < 2:
+        return False
+    is_shuffled = (
+        len(values) > 7 and values.min() in (0, 1) and (np.diff(np.sort(values)) == 1).all()
+    )
+    goes_on = (steps > 0) | (values[1:] <= 1)
+    return bool(is_shuffled or ((steps == 1).mean() > 0.7 and goes_on.mean() > 0.9))
+
+
+def _dates(values: NDArray[np.float64], name: str, low: float, high: float) -> bool:
+    if low >= 19000101 and high <= 21001231:
+        return bool((values % 100 <= 31).all() and (values // 100 % 100 <= 12).all())
+    if re.search(words.YEAR, name):
+        return 1000 <= low <= high <= 2200 or name in ("year", "yr", "model year")
     steps = np.diff(values)
     in_order = (steps >= 0).all() or (steps <= 0).all()
-    is_year = (
-        low >= 1500 and high <= 2200 and (in_order or (low >= 1950 and high <= 2030 and not name))
-    )
-    is_date = (
-        low >= 19000101
-        and high <= 21001231
-        and (values % 100 <= 31).all()
-        and (values // 100 % 100 <= 12).all()
-    )
-    is_rank = (
-        len(values) > 7
-        and low in (0, 1)
-        and np.array_equal(np.sort(values), low + np.arange(len(values)))
-    )
-    counts = (
-        len(steps) > 1
-        and (steps == 1).mean() > 0.6
-        and ((steps == 1) | (values[1:] <= 1)).mean() > 0.9
-    )
-    return bool(
-        name == ""
-        or (low, high) == (0, 1)
-        or counts
-        or is_rank
-        or is_year
-        or is_date
-        or re.search(words.IDENTIFIER, plain)
-        or (
-            re.search(words.YEAR, plain)
-            and (
-                1000 <= low <= high <= 2200
-                or plain.endswith(("year", "yr"))
-                and "per" not in plain
-                and high < 100
-                and low > 50
-            )
-        )
-    )
+    return bool(low >= 1700 and high <= 2200 and in_order and np.abs(steps).max(initial=0) <= 10)

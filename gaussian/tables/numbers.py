@@ -47,12 +47,6 @@ class Numbers(NamedTuple):
         for mine, theirs in zip(self, other, strict=True):
             mine[index] = theirs
 
-    def with_thousands(self, where: Mask) -> NDArray[np.float64]:
-        """The values, with 1.234 taken as 1234 in the given cells."""
-        values = self.values.copy()
-        values[where] = np.rint(values[where] * 1000)
-        return values
-
 
 def unit_key(unit: str) -> int:
     """Two bytes for each cell are enough to tell whether a column mixes units."""

@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 
 from gaussian.core.errors import GaussianError
 from gaussian.tables import limits
-from gaussian.tables.grid import GRID_CELLS, Grid, Source
+from gaussian.tables.grid import GRID_CELLS, Cells, Grid, Source
 from gaussian.tables.table import Settings
 
 
@@ -55,7 +55,8 @@ def _grids(file: BinaryIO, names: list[str]) -> Iterator[Grid]:
         for batch in table.iter_batches(GRID_CELLS // len(names), columns=names, use_threads=False):
             unpacked += sum(map(_unpacked_size, batch.columns))
             limits.check_unpacked(unpacked)
-            yield Grid.of([_cells(c) for c in batch.columns], np.arange(line, line + len(batch)))
+            lines, widths = np.arange(line, line + len(batch)), np.full(len(batch), len(names))
+            yield Cells([_cells(column) for column in batch.columns], lines, widths).read()
             line += len(batch)
 
 

@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 from gaussian.core.errors import GaussianError
 from gaussian.tables import limits
-from gaussian.tables.assembly import Rows
+from gaussian.tables.assembly import Assembly
 from gaussian.tables.scan import Scan
 from gaussian.tables.table import Settings, Table
 
@@ -38,8 +38,8 @@ def read(
         scan = Scan(file, Settings(encoding, separator, header, decimal, sheet), answers or {})
         # The first rows nearly always tell how to read the rest. If not, go through again.
         while True:
-            rows = Rows()
-            for grid in scan.survey_pass():
+            rows = Assembly()
+            for grid in scan.survey():
                 rows.add(grid, scan.readings)
                 limits.check_cells(len(rows) * len(grid.columns), size)
             if scan.is_settled:
@@ -68,11 +68,11 @@ def stream(
         scan = Scan(file, Settings(encoding, separator, header, decimal, sheet), answers or {})
         done = 0
         while not scan.has_measured:
-            for _ in scan.survey_pass():
+            for _ in scan.survey():
                 report(done := max(done, file.tell() // 2))
         outline = scan.outline()
         for grid in scan.grids():
-            rows = Rows()
+            rows = Assembly()
             rows.add(grid, scan.readings)
             yield rows.table(scan.readings, outline)
             report(done := max(done, (size + file.tell()) // 2))

@@ -3,143 +3,142 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import chain
-from numbers import Integral
 from typing import BinaryIO
 
 import numpy as np
 
 from gaussian.core.errors import GaussianError
-from gaussian.tables import formats, layout, names, wording
-from gaussian.tables.assembly import Outline, values_of
+from gaussian.tables import formats, layout, names, plan, wording
+from gaussian.tables.assembly import Outline, marked_values
 from gaussian.tables.body import Body
+from gaussian.tables.doubts import CHOICES
 from gaussian.tables.grid import Grid
+from gaussian.tables.head import NO_NUMBERS
 from gaussian.tables.numbers import Kind
-from gaussian.tables.plan import CHOICES, Planner, Reading, file_decimal
 from gaussian.tables.survey import Survey
-from gaussian.tables.table import Settings
+from gaussian.tables.table import Question, Settings
 
 _DECIMALS = {None: None, ".": ".", "point": ".", ",": ",", "comma": ","}
 
 
 class Scan:
     def __init__(self, file: BinaryIO, given: Settings, answers: Mapping[str, str]) -> None:
-        if given.decimal not in _DECIMALS:
-            raise GaussianError(f"The decimal mark is '.' or ',', not {given.decimal!r}.")
-        if given.header is not None and not (
-            isinstance(given.header, Integral) and given.header >= 0
-        ):
-            raise GaussianError(
-                f"The header row is a line number, or 0 for none, not {given.header!r}."
-            )
-        self.source = formats.open_source(file, given)
-        self.settings = replace(self.source.settings, decimal=_DECIMALS[given.decimal])
-        self.answers = answers
-        self.readings: list[Reading] = []
-        self.is_settled = False
-        """Whether the last pass used the readings that the whole file calls for."""
-        self.has_measured = False
-        """Whether the last pass took the marks in doubt as the whole file calls for."""
-        self._started: Iterator[Grid] | None = None
-        if self.source.names is None:
-            grids = self.source.grids()
-            first = next(grids)
-            self._started = chain([first], grids)
-            self.layout = layout.find(first, given.header, self.settings.separator)
-            self.settings = replace(self.settings, header=self.layout.header)
+        _check_settings(given)
+        self._source = formats.open_source(file, given)
+        self._settings = replace(self._source.settings, decimal=_DECIMALS[given.decimal])
+        grids = self._source.grids()
+        first = next(grids)
+        self._started: Iterator[Grid] | None = chain([first], grids)
+        if written := self._source.names:
+            self._layout = layout.Layout([name.strip() for name in written], np.ones(0, bool))
         else:
-            written = [name.strip() for name in self.source.names]
-            self.layout = layout.Layout(written, 0, 1, np.ones(len(written), bool))
-        self.names = names.distinct(self.layout.names)
-        self.body = Body(self.layout, self.settings.separator)
-        self.survey = Survey(len(self.names))
-        self._check_answers()
-
-    def _check_answers(self) -> None:
-        for column, answer in self.answers.items():
-            if column not in self.names:
-                raise GaussianError(f"There is an answer for {column!r}, but no such column.")
-            if not set(str(answer).split("+")) <= set(CHOICES):
-                raise GaussianError(
-                    f"{answer!r} is no answer for {column!r}: the answers are {', '.join(CHOICES)}."
-                )
+            self._layout = layout.find(first, given.header, self._settings.separator)
+            self._settings = replace(self._settings, header=self._layout.header)
+        self._names = names.distinct(self._layout.names)
+        _check_answers(answers, self._names)
+        self._answers = answers
+        self.readings: list[plan.Reading] = []
+        self.is_settled = False
+        """Whether the last survey went by the readings that the whole file calls for."""
+        self.has_measured = False
+        """Whether it did so at least for the marks in doubt, so that ``readings`` are final."""
 
     def grids(self) -> Iterator[Grid]:
         """The data rows, from the top."""
-        grids, self._started = self._started or self.source.grids(), None
-        self.body = Body(self.layout, self.settings.separator)
-        return grids if self.source.names else self.body.rows(grids)
+        grids, self._started = self._started or self._source.grids(), None
+        self._body = Body(self._layout, self._settings.separator)
+        return grids if self._source.names else self._body.data(grids)
 
-    def survey_pass(self) -> Iterator[Grid]:
+    def survey(self) -> Iterator[Grid]:
         """The data rows, with ``readings`` as best known so far; at the end, as they should be."""
-        self.survey = Survey(len(self.names))
+        survey = Survey(self._names)
+        self._columns = survey.columns
         for grid in self.grids():
-            self.survey.count(grid)
-            is_first = not self.readings
-            self.readings = self.readings or self._plan()
-            self.survey.measure(values_of(grid, self.readings, answered=False))
-            if is_first:
-                self.readings = self._plan()
+            survey.count(grid)
+            survey.measure(marked_values(grid, self.readings or self._decide()))
+            self.readings = self.readings or self._decide()
             yield grid
         if not self.readings:
-            raise GaussianError(layout.NO_NUMBERS)
-        used, self.readings = self.readings, self._plan()
+            raise GaussianError(NO_NUMBERS)
+        used, self.readings = self.readings, self._decide()
         self.has_measured = [r.thousands for r in used] == [r.thousands for r in self.readings]
         self.is_settled = used == self.readings
 
-    def _plan(self) -> list[Reading]:
-        readings = Planner(self.survey, self.settings, self.names, self.answers).readings()
-        unused = self.survey.kinds[:, Kind.GAP :].sum(axis=1) == 0
+    def _decide(self) -> list[plan.Reading]:
+        readings = plan.decide(self._columns, self._settings, self._answers)
         return [
-            Reading("absent") if is_unused and not name else reading
-            for reading, is_unused, name in zip(readings, unused, self.layout.names, strict=True)
+            reading if written or column.kinds[Kind.GAP :].any() else plan.Reading("absent")
+            for reading, column, written in zip(
+                readings, self._columns, self._layout.names, strict=True
+            )
         ]
 
     def outline(self) -> Outline:
         """All of the table but its rows."""
         questions = tuple(reading.question for reading in self.readings if reading.question)
         for question in questions:
-            answer = self.answers.get(question.column)
-            if answer and not any(key.startswith(f"{answer}+") for key in question.choices):
-                raise GaussianError(
-                    f"{question.text} The answer {answer!r} does not fit: "
-                    f"choose from {', '.join(question.choices)}."
-                )
-        numeric = [c for c, reading in enumerate(self.readings) if reading.role == "numeric"]
-        if not (questions or self.answers or self.survey.kinds[numeric, Kind.MEASURE :].any()):
-            raise GaussianError(layout.NO_NUMBERS)
-        settings = replace(self.settings, decimal=file_decimal(self.survey, self.settings) or ".")
+            _check_fit(self._answers.get(question.column), question)
+        has_header = any(self._layout.names)
+        numeric = [
+            (column, written if has_header else None, reading.gaps)
+            for reading, column, written in zip(
+                self.readings, self._columns, self._layout.names, strict=True
+            )
+            if reading.role == "numeric" and column.numbers
+        ]
+        if not (numeric or questions or self._answers):
+            raise GaussianError(NO_NUMBERS)
+        suggested = [facts[0].name for facts in numeric if not names.is_bookkeeping(*facts)]
+        found = "," if plan.proved_marks(self._columns) == {","} else "."
+        settings = replace(self._settings, decimal=self._settings.decimal or found)
         summary, notes = self._account(settings)
-        suggested = [self.names[column] for column in numeric if self._is_measurement(column)]
-        return Outline(
-            self.names, suggested, questions, notes, summary, settings, self.source.sheets
-        )
-
-    def _is_measurement(self, column: int) -> bool:
-        survey, gaps = self.survey, self.readings[column].gap_values
-        kept = [code for code in survey.codes[column] if code not in gaps]
-        low, high = min([survey.low[column], *kept]), max([survey.high[column], *kept])
-        name = self.layout.names[column] if any(self.layout.names) else None
-        return not names.is_bookkeeping(name, survey.first[column], low, high)
+        sheets = self._source.sheets
+        return Outline(self._names, suggested, questions, notes, summary, settings, sheets)
 
     def _account(self, settings: Settings) -> tuple[str, tuple[str, ...]]:
-        fates = self.body.fates.copy()
-        fates["above"].add(np.array(self.layout.above, int))
-        fates["units"].add(np.array(self.layout.units, int))
-        rows = wording.count(self.survey.kinds[0].sum(), "row")
+        rows = wording.count(self._columns[0].kinds.sum(), "row")
         columns = wording.count(sum(r.role != "absent" for r in self.readings), "column")
-        how, left_out = wording.how(self.source.format, settings), wording.left_out(fates)
+        how = wording.how(self._source.format, settings)
+        left_out = wording.left_out(self._body.fates)
+        padded = wording.padded(self._body.fates["short"])
         summary = f"{rows} and {columns}, read from {how}"
         summary += f"; left out {', '.join(left_out)}." if left_out else "."
         renamed = [
-            f"A second {written!r} is named {name!r}."
-            for written, name in zip(self.layout.names, self.names, strict=True)
+            f"Another column called {written!r} is named {name!r}."
+            for written, name in zip(self._layout.names, self._names, strict=True)
             if written and written != name
         ]
-        return summary, (
+        return " ".join([summary, *padded]), (
             f"Read from {how}.",
             *(f"Left out {what}." for what in left_out),
-            *wording.kept(fates),
-            *self.source.notes,
+            *padded,
+            *self._source.notes,
             *renamed,
             *(note for reading in self.readings for note in reading.notes),
+        )
+
+
+def _check_settings(given: Settings) -> None:
+    if given.decimal not in _DECIMALS:
+        raise GaussianError(f"The decimal mark is '.' or ',', not {given.decimal!r}.")
+    header = 0 if given.header is None else given.header
+    if not isinstance(header, int | np.integer) or header < 0:
+        raise GaussianError(f"The header row is a line number, or 0 for none, not {header!r}.")
+
+
+def _check_answers(answers: Mapping[str, str], columns: list[str]) -> None:
+    for column, answer in answers.items():
+        if column not in columns:
+            raise GaussianError(f"There is an answer for {column!r}, but no such column.")
+        if not set(str(answer).split("+")) <= set(CHOICES):
+            raise GaussianError(
+                f"{answer!r} is no answer for {column!r}: the answers are {', '.join(CHOICES)}."
+            )
+
+
+def _check_fit(answer: str | None, question: Question) -> None:
+    if answer and not any(key.startswith(f"{answer}+") for key in question.choices):
+        raise GaussianError(
+            f"{question.text} The answer {answer!r} does not fit: "
+            f"choose from {', '.join(question.choices)}."
         )

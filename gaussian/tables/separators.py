@@ -8,12 +8,13 @@ import numpy as np
 import pyarrow as pa
 
 from gaussian.core.errors import GaussianError
-from gaussian.tables import aligned
+from gaussian.tables import aligned, words
 from gaussian.tables.dialect import Dialect
 from gaussian.tables.numbers import Kind, parse
 from gaussian.tables.table import Settings
 
 NAMES = {",": "comma", ";": "semicolon", "\t": "tab", "|": "pipe", " ": "space", "": "none"}
+_METADATA = r"#|[^\W\d][^,;\t|]*(?:: | = )[^,;\t|]*$"
 _TOP_LINES = 1_000
 _SAMPLE_LINES = 200
 _SAMPLE_CHARACTERS = 6_000
@@ -53,8 +54,9 @@ def _sample(top: list[str]) -> list[str]:
     lines = [
         line[:_SAMPLE_CHARACTERS]
         for line in top
-        if re.search(r"\d", line) and not line.startswith("#") and line.count('"') % 2 == 0
+        if re.search(r"\d", line) and not re.match(words.COMMENT, line) and line.count('"') % 2 == 0
     ]
+    lines = [line for line in lines if not re.match(_METADATA, line)] or lines
     step = max(len(lines) // _SAMPLE_LINES, sum(map(len, lines)) // _SAMPLE_CHARACTERS) + 1
     return lines[::-1][:: min(step, len(lines) // 5 + 1)][::-1]
 

@@ -13,7 +13,7 @@ import pyarrow.csv
 from gaussian.core.errors import GaussianError
 from gaussian.tables import limits, separators
 from gaussian.tables.dialect import Dialect
-from gaussian.tables.grid import GRID_CELLS, Grid, Source
+from gaussian.tables.grid import GRID_CELLS, Cells, Source, read_ahead
 from gaussian.tables.table import Settings
 
 PIECE = limits.MB
@@ -27,7 +27,7 @@ def open_source(file: BinaryIO, settings: Settings) -> Source:
         raise GaussianError("The file is empty.")
     dialect = separators.detect(start, settings)
     used = Settings(encoding, dialect.separator)
-    return Source("text", used, lambda: _grids(_pieces(file, encoding), dialect))
+    return Source("text", used, lambda: read_ahead(_cut(_pieces(file, encoding), dialect)))
 
 
 def _encoding(file: BinaryIO) -> str:
@@ -68,13 +68,13 @@ def _pieces(file: BinaryIO, encoding: str) -> Iterator[str]:
             rest = text.readline(limits.MAX_LINE_CHARACTERS)
             if len(rest) == limits.MAX_LINE_CHARACTERS:
                 raise GaussianError(
-                    f"A line is longer than the limit of {limits.MAX_LINE_CHARACTERS:,} characters: "
+                    f"A line is over the limit of {limits.MAX_LINE_CHARACTERS:,} characters: "
                     f"keep one case in each row, and at most {limits.MAX_COLUMNS:,} columns."
                 )
             piece = (piece + rest).removeprefix("\ufeff").rstrip("\x1a\0")
             yield piece if piece.endswith("\n") else piece + "\n"
             # Each piece costs something for each column, so a wide table gets larger ones.
-            size = PIECE * min(4, 1 + 500 // (piece.count("\n", 0, PIECE) + 1))
+            size = PIECE * min(4, 1 + 100 // (piece.count("\n", 0, PIECE // 10) + 1))
     except UnicodeError:
         raise GaussianError(
             f"The file is not {encoding} text throughout: set the encoding, or save it as UTF-8."
@@ -84,13 +84,14 @@ def _pieces(file: BinaryIO, encoding: str) -> Iterator[str]:
             text.detach()
 
 
-def _grids(pieces: Iterator[str], dialect: Dialect) -> Iterator[Grid]:
+def _cut(pieces: Iterator[str], dialect: Dialect) -> Iterator[Cells]:
     line, unclosed = 1, ""
     for piece in pieces:
         piece = unclosed + dialect.tidy(piece)
-        count = piece.count("\n")
-        if columns := _regular(piece, count, dialect):
-            yield Grid.of(columns, np.arange(line, line + count))
+        raw = piece.encode()
+        count = int(np.count_nonzero(np.frombuffer(raw, np.uint8) == ord("\n")))
+        if not dialect.is_padded(piece) and (columns := _regular(raw, count, dialect)):
+            yield Cells(columns, np.arange(line, line + count), np.full(count, len(columns)))
             unclosed = ""
         else:
             unclosed = yield from _irregular(piece, line, dialect)
@@ -99,17 +100,14 @@ def _grids(pieces: Iterator[str], dialect: Dialect) -> Iterator[Grid]:
         raise _unclosed_quote(line)
 
 
-def _regular(piece: str, lines: int, dialect: Dialect) -> list[pa.Array] | None:
+def _regular(raw: bytes, lines: int, dialect: Dialect) -> list[pa.Array] | None:
     """The columns by Arrow's fast reader, if each line is one row and all are equally long."""
-    if dialect.is_padded(piece):
-        return None
-    last = piece[piece.rfind("\n", 0, -1) + 1 :]
+    last = raw[raw.rfind(b"\n", 0, -1) + 1 :].decode()
     if last.count(dialect.quote) % 2 or len(last) > csv.field_size_limit():
         return None
     names = [str(index) for index in range(len(next(dialect.rows([last]))))]
     if not 0 < len(names) <= limits.MAX_COLUMNS:
         return None
-    raw = piece.encode()
     try:
         table = pyarrow.csv.read_csv(
             pa.BufferReader(raw),
@@ -124,8 +122,8 @@ def _regular(piece: str, lines: int, dialect: Dialect) -> list[pa.Array] | None:
     return [column.chunk(0) for column in table.columns] if table.num_rows == lines else None
 
 
-def _irregular(piece: str, first: int, dialect: Dialect) -> Generator[Grid, None, str]:
-    """Grids of rows of any length. Returns the lines of a last row whose quote is still open."""
+def _irregular(piece: str, first: int, dialect: Dialect) -> Generator[Cells, None, str]:
+    """Runs of rows of any length. Returns the lines of a last row whose quote is still open."""
     # The line added at the end is a row of its own unless a quote swallows it.
     lines = [*io.StringIO(piece), "\n"]
     reader = dialect.rows(lines)
@@ -140,7 +138,7 @@ def _irregular(piece: str, first: int, dialect: Dialect) -> Generator[Grid, None
                 raise _unclosed_quote(first + done)
             width = max(width, len(row))
             if len(rows) * width > GRID_CELLS:
-                yield Grid.of_rows(rows, starts)
+                yield Cells.of_rows(rows, starts)
                 rows, starts, width = [], [], len(row)
             rows.append(row)
             starts.append(first + done)
@@ -151,7 +149,7 @@ def _irregular(piece: str, first: int, dialect: Dialect) -> Generator[Grid, None
             "or opens a quote that is not closed: mend that line."
         ) from None
     if rows:
-        yield Grid.of_rows(rows, starts)
+        yield Cells.of_rows(rows, starts)
     return "".join(lines[done:-1])
 
 

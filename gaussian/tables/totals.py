@@ -9,10 +9,10 @@ from gaussian.tables.numbers import Kind, Mark, Mask, matches
 
 _LABEL_COLUMNS = 4
 _LAST_ROWS = 12
+_MENTIONS_TOTAL = rf"(?i)(?:^|[\s(])(?:{words.TOTAL})(?:$|[\s:)])"
 
-
-def _exactly(pattern: str) -> str:
-    return rf"(?i)^[^\pL\d]*(?:{pattern})[^\pL\d]*(?:\(.*\)\W*)?$"
+Sums = NDArray[np.float64]
+"""Each numeric column's sum under both readings of 1,234, which is not settled yet."""
 
 
 class Totals:
@@ -20,67 +20,86 @@ class Totals:
 
     def __init__(self, numeric: Mask) -> None:
         self._numeric = numeric
-        self._rows = 0
+        self._count = 0
         self._sum = np.zeros((2, numeric.sum()))
         self._since_subtotal = np.zeros_like(self._sum)
 
     def find(self, grid: Grid, among: Mask, is_last: bool) -> Mask:
-        found = np.zeros(len(grid), bool)
-        if not among.any():
-            return found
-        values = self._addends(grid, among)
-        named = _labelled(grid, among, rf"(?i)(?:^|[^\pL])(?:{words.TOTAL})(?:$|[^\pL])")
-        start = 0
-        for row in np.flatnonzero(named):
-            self._since_subtotal += values[..., start:row].sum(axis=-1)
-            found[row] = _adds_up(values[..., row], self._since_subtotal, columns=1)
-            self._since_subtotal[:], start = 0, row + 1
-        self._since_subtotal += values[..., start:].sum(axis=-1)
-        if is_last:
-            found |= self._closing(grid, among, found)
-        self._sum += values.sum(axis=-1) - values[..., found].sum(axis=-1)
-        is_whole = is_last and not self._rows
+        named = _labelled(grid, among, _MENTIONS_TOTAL)
+        found = self._subtotals(grid, among, named)
+        if is_last and among.any():
+            found |= _closing(grid, among, found)
+        is_whole = is_last and not self._count
         rest = np.flatnonzero(among & ~found)
-        self._rows += len(rest)
-        if is_last and len(rest) and self._rows > 3:
-            for row in [rest[-1], rest[0]][: 1 + is_whole]:
-                unlabelled = (grid.kinds[:, row] == Kind.BLANK).any() and self._rows > 5
-                needed = 1 if named[row] or unlabelled else 2
-                found[row] = _adds_up(values[..., row], self._sum - values[..., row], needed)
+        self._count += len(rest)
+        if is_last and len(rest) and self._count > 3:
+            others = self._sum - self._sums(grid, found)
+            for row in [rest[-1], rest[0]] if is_whole else [rest[-1]]:
+                found[row] = self._is_grand_total(grid, among & ~found, row, others, named[row])
+        else:
+            self._sum -= self._sums(grid, found) if found.any() else 0
         return found
 
-    def _addends(self, grid: Grid, among: Mask) -> NDArray[np.float64]:
-        """The values under both readings of 1,234, which is not settled yet; 0 for a gap."""
-        numbers = grid.numbers.at(self._numeric)
-        both = np.stack([numbers.values, numbers.with_thousands(numbers.marks >= Mark.MAYBE_POINT)])
-        both[:, (numbers.kinds <= Kind.WORD) | ~among] = 0
-        return both
+    def _sums(self, grid: Grid, among: Mask, rows: slice = slice(None)) -> Sums:
+        values, kinds, marks, _ = grid.numbers.at(np.s_[:, rows])
+        given = (kinds > Kind.WORD) & among[rows]
+        plain = (values if given.all() else np.where(given, values, 0)).sum(axis=1)
+        in_doubt = values.sum(axis=1, where=given & (marks >= Mark.MAYBE_POINT))
+        return np.array([plain, plain + 999 * in_doubt])[:, self._numeric]
 
-    def _closing(self, grid: Grid, among: Mask, subtotals: Mask) -> Mask:
-        """The last rows, if labelled Total, Mean and so on, and no such label is a category."""
-        sure = _labelled(grid, among, _exactly(f"{words.TOTAL}|{words.AVERAGE}"))
-        last = np.flatnonzero(among)[-_LAST_ROWS:]
-        tail = np.isin(np.arange(len(grid)), last)
-        possible = sure | _labelled(grid, tail, _exactly(words.STATISTIC))
-        run = last[np.logical_and.accumulate(possible[last][::-1])[::-1]]
-        closing = np.zeros(len(grid), bool)
-        if 0 < len(run) < among.sum():
-            is_category = (sure & ~subtotals)[: run[0]].sum() > 1
-            set_apart = not among[run[0] - 1]
-            closing[run] = not is_category and (sure[run].any() or len(run) > 1 or set_apart)
-        return closing
+    def _subtotals(self, grid: Grid, among: Mask, named: Mask) -> Mask:
+        """Rows called a total that are the sum of the rows since the last such one."""
+        found, start = np.zeros(len(grid), bool), 0
+        for row in [*np.flatnonzero(named), len(grid)]:
+            between, own = (self._sums(grid, among, s) for s in np.s_[start:row, row : row + 1])
+            self._sum += between + own
+            self._since_subtotal += between
+            if row < len(grid):
+                found[row] = _equal(own, self._since_subtotal, 2e-3).sum() > (own[0] != 0).sum() / 2
+                self._since_subtotal[:], start = 0, row + 1
+        return found
+
+    def _is_grand_total(self, grid: Grid, among: Mask, row: int, sums: Sums, named: bool) -> bool:
+        """Whether a row is the sum of all others, beyond what chance would give."""
+        own = self._sums(grid, among, slice(row, row + 1))
+        equal = _equal(own, sums - own, 2e-3 if named else 1e-4)
+        if 2 * equal.sum() < max(1, (own[0] != 0).sum()):
+            return False
+        others = among & (np.arange(len(grid)) != row)
+        sizes = np.abs(grid.numbers.values[self._numeric][:, others])
+        stands_out = np.abs(own[1]) > np.fmax.reduce(sizes, axis=1, initial=0)
+        blank = grid.kinds == Kind.BLANK
+        unlabelled = (blank[:, row] & ~blank[:, others].any(axis=1) & ~self._numeric).any()
+        return bool(named or ((equal & stands_out).any() and (unlabelled or equal.sum() > 1)))
+
+
+def _equal(own: Sums, sums: Sums, rounding: float) -> Mask:
+    return np.asarray((np.abs(own - sums) < rounding * np.abs(own)).any(axis=0))
+
+
+def _closing(grid: Grid, among: Mask, subtotals: Mask) -> Mask:
+    """The last rows, if labelled Total, Mean and so on, and no such label is a category."""
+    sure = _labelled(grid, among, _exactly(f"{words.TOTAL}|{words.AVERAGE}"))
+    last = np.flatnonzero(among)[-_LAST_ROWS:]
+    tail = among & (np.arange(len(grid)) >= last[0])
+    possible = sure | _labelled(grid, tail, _exactly(words.STATISTIC))
+    run = last[np.logical_and.accumulate(possible[last][::-1])[::-1]]
+    closing = np.zeros(len(grid), bool)
+    if 0 < len(run) < among.sum():
+        is_category = (sure & ~subtotals)[: run[0]].sum() > 1
+        is_statistics = len({tuple(grid.row(row)[:1]) for row in run}) == len(run) > 1
+        set_apart = not among[run[0] - 1]
+        closing[run] = not is_category and (sure[run].any() or is_statistics or set_apart)
+    return closing
+
+
+def _exactly(pattern: str) -> str:
+    return rf"(?i)^[\s*=]*(?:{pattern})[\s*:.=]*(?:\(.*\)\W*)?$"
 
 
 def _labelled(grid: Grid, among: Mask, pattern: str) -> Mask:
     found = np.zeros(len(grid), bool)
-    for column, kinds in enumerate(grid.kinds[:_LABEL_COLUMNS]):
+    for cells, kinds in zip(grid.columns[:_LABEL_COLUMNS], grid.kinds, strict=False):
         if (worded := among & (kinds == Kind.WORD)).any():
-            found[worded] |= matches(grid.text(column).filter(worded), pattern)
+            found[worded] |= matches(cells.filter(worded), pattern)
     return found
-
-
-def _adds_up(row: NDArray[np.float64], sums: NDArray[np.float64], columns: int) -> bool:
-    """Whether at least ``columns`` of the row's numbers, and half of them, are the sums."""
-    given = row[0] != 0
-    equal = (np.abs(row - sums) <= 1e-4 * np.abs(row)).any(axis=0) & given
-    return bool(equal.sum() >= max(columns, given.sum() / 2))

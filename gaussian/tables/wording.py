@@ -16,10 +16,7 @@ _LEFT_OUT = {
     "comment": ("line", " of text between the rows"),
     "footer": ("footer line", ""),
     "blank": ("blank row", ""),
-}
-_KEPT = {
-    "short": "Cells missing at the end of {} count as gaps",
-    "remark": "Text past the last column of {} is ignored",
+    "remark": ("remark", " past the last column"),
 }
 
 
@@ -27,8 +24,11 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def quoted(cell: str) -> str:
-    return repr(cell if len(cell) <= 30 else cell[:29] + "…")
+def cells(examples: Mapping[str, int]) -> str:
+    """A few cells, and the line of the first."""
+    shown = [repr(cell if len(cell) <= 30 else cell[:29] + "…") for cell in list(examples)[:3]]
+    where = f"{'first on ' if len(shown) > 1 else ''}line {min(examples.values()):,}"
+    return f"{', '.join(shown)} ({where})"
 
 
 def how(format_name: str, settings: Settings) -> str:
@@ -37,8 +37,8 @@ def how(format_name: str, settings: Settings) -> str:
         parts = [f"sheet {settings.sheet!r}"]
     elif settings.separator is not None:
         name = separators.NAMES.get(settings.separator, repr(settings.separator))
-        parts = [f"{name}-separated text" if settings.separator else "one column of text"]
-        parts[0] += f" ({settings.encoding})"
+        form = f"{name}-separated text" if settings.separator else "one column of text"
+        parts = [f"{form} ({settings.encoding})"]
     if settings.header is not None:
         parts.append(f"names on line {settings.header}" if settings.header else "no header")
     if settings.decimal == ",":
@@ -54,12 +54,9 @@ def left_out(fates: Mapping[str, Lines]) -> list[str]:
     ]
 
 
-def kept(fates: Mapping[str, Lines]) -> list[str]:
-    return [
-        f"{text.format(count(fates[fate].count, 'row'))} ({_lines(fates[fate])})."
-        for fate, text in _KEPT.items()
-        if fates[fate].count
-    ]
+def padded(short: Lines) -> list[str]:
+    note = f"Cells missing from the end of {count(short.count, 'row')} count as gaps"
+    return [f"{note} ({_lines(short)})."] if short.count else []
 
 
 def _lines(lines: Lines) -> str:

@@ -7,6 +7,10 @@ GAP = (
 # In a text column "Na" is sodium and "None" is a category.
 GAP_LABELS = ["", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "#N/A"]
 
+COMMENT = r"^\s*#(?:\s+\S|#)"
+RULE = r"(?:[\s:+|]*[-=_─]{3}[-=_─:+|\s]*|```\w*\s*)"
+NOTE = r"(?i)^\s*(?:[*†©#(\[]|(?:notes?|sources?|quelle|fuente|end)\b|[^\d:]+:(?:\s|$))"
+
 CURRENCY = (
     r"[A-Z]{0,3}[$€£¥₹₩₽₺₪₫฿₱₦₴¢]|USD|EUR|GBP|CHF|JPY|CNY|CAD|AUD|NZD|INR|SEK|NOK|DKK|PLN|CZK|HUF"
     r"|BRL|MXN|ZAR|RUB|[Kk]r\.?|Fr\.|Rs\.?|zł|Kč|Ft|lei|руб\.?|円|元"
@@ -22,7 +26,8 @@ UNIT = rf"{_SYMBOL}(?:[/·* ]{_SYMBOL})*"
 
 # What stands between the names and the data: units, types, or a logger's processing codes.
 UNDER_A_NAME = (
-    rf"[(\[<].*[)\]>]|(?:in )?(?:{UNIT}|{CURRENCY})|.*[%‰°].*|\S{{1,6}}/\S{{1,6}}|[-–—#1CF]|TS|RN"
+    rf"[(\[<].*[)\]>]|(?:in )?(?:{UNIT}|{CURRENCY})|\w{{0,4}}[%‰°] ?\S{{0,6}}"
+    rf"|\S{{1,6}}/\S{{1,6}}|[-–—#1CF]|TS|RN"
     r"|(?i:units?:?|einheit|avg|smp|volts?|amps?|seconds?|minutes?|hours?|met(?:er|re)s?|grams?"
     r"|degrees?.*|celsius|kelvin|percent|counts?|number|a\.?u\.?|n/?a|none|unitless|utc|dbar"
     r"|(?:yy|dd|mm|hh)[ymdhs:/. -]*|float\d*|double|int\d*|integer|numeric|string|text|\d+[sdn])"

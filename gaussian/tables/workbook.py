@@ -12,7 +12,7 @@ import numpy as np
 
 from gaussian.core.errors import GaussianError
 from gaussian.tables import limits
-from gaussian.tables.grid import Grid, Source
+from gaussian.tables.grid import Cells, Grid, Source
 from gaussian.tables.numbers import Mark
 from gaussian.tables.table import Settings
 
@@ -87,7 +87,7 @@ def _grid(first: int, rows: list[list[Any]]) -> Grid:
         [str(cell).removesuffix(".0") if type(cell) is float else str(cell) for cell in row]
         for row in rows
     ]
-    grid = Grid.of_rows(text, range(first, first + len(rows)))
+    grid = Cells.of_rows(text, range(first, first + len(rows))).read()
     # A stored number has no decimal mark, whatever it looks like once written out.
     stored = np.array([[type(cell) is float for cell in row] for row in rows])
     grid.numbers.marks[stored.T] = Mark.NONE

@@ -1,0 +1,88 @@
+"""The first rows of a file, seen from their longest block of numbers."""
+
+import re
+from itertools import groupby
+
+import numpy as np
+
+from gaussian.core.errors import GaussianError
+from gaussian.tables import words
+from gaussian.tables.grid import Grid, Indices
+from gaussian.tables.numbers import Kind, matches
+
+NO_NUMBERS = (
+    "No column of numbers was found: check that the file holds a table, "
+    "or set the separator or the header row."
+)
+
+
+class Head:
+    """Masks of cells are indexed by column, then row. The block starts at ``first`` or later."""
+
+    def __init__(self, grid: Grid, separator: str | None, first: int) -> None:
+        self.grid, self.separator = grid, separator
+        self.filled = grid.kinds > Kind.BLANK
+        self.number = grid.kinds > Kind.WORD
+        self.blank = ~self.filled.any(axis=0)
+        hashed = matches(grid.columns[0], r"^\s*#") & (grid.kinds[0] == Kind.WORD)
+        self.comment = matches(grid.columns[0], words.COMMENT) | hashed & ~self.number.any(axis=0)
+
+        self.block = self._longest_block(first)
+        # The upper part of the block may still be metadata, or a header of numbers.
+        self.sample = self.block[(len(self.block) + 1) // 3 :]
+        kinds = grid.kinds[:, self.sample]
+        numbers, text = (kinds > Kind.WORD).sum(axis=1), (kinds == Kind.WORD).sum(axis=1)
+        mostly = (numbers > 0) & (numbers >= text)
+        self.numeric = mostly if mostly.any() else numbers > 0
+        self.used = (kinds > Kind.BLANK).any(axis=1)
+        self.labels = (text > 0) & (kinds > Kind.BLANK).all(axis=1) & ~self.numeric
+        self.fields = int(grid.widths[self.block[-1]])
+        self.reach = int(np.flatnonzero(self.used)[-1]) + 1
+
+        # "10 mg" is a name, unless the column is written that way.
+        measured = (kinds == Kind.MEASURE).any(axis=1, keepdims=True)
+        self.word = (grid.kinds == Kind.WORD) | (grid.kinds == Kind.MEASURE) & ~measured
+        self.numbers = (self.number & ~self.word)[self.numeric].sum(axis=0)
+        self.words = self.word[self.numeric].sum(axis=0)
+        well_filled = 2 * self.numbers > np.median(self.numbers[self.sample])
+        self.data = well_filled & (self.words == 0) & (grid.widths >= self.reach) & ~self.comment
+
+    def _longest_block(self, first: int) -> Indices:
+        grid, numbers = self.grid, self.number.sum(axis=0)
+        rows = first + np.flatnonzero(~(self.blank | self.comment)[first:])
+        runs = groupby(rows, lambda row: grid.widths[row] if numbers[row] else 0)
+        blocks = [np.array(list(run)) for width, run in runs if width]
+        if not blocks:
+            raise GaussianError(NO_NUMBERS)
+        has_word = (grid.kinds == Kind.WORD).any(axis=0)
+
+        def weight(rows: Indices) -> float:
+            above = rows[0] - 1
+            headed = above >= 0 and self.filled[:, above].sum() > 1
+            is_metadata = not headed and numbers[rows].max() == 1 and has_word[rows].all()
+            return float(numbers[rows].sum() - numbers[rows].max() / 2) / (10 if is_metadata else 1)
+
+        return blocks[0] if first and len(blocks[0]) > 2 else max(blocks, key=weight)
+
+    def names(self, row: int) -> list[str]:
+        """The cells of a row, without a comment sign in front."""
+        cells = self.grid.row(row)
+        if self.separator == " " and cells[:1] in (["#"], ["%"]) and len(cells) > self.fields:
+            return cells[1:]
+        if cells and re.match(r"#+ ?(?!of\b)\w", cells[0]):
+            cells[0] = cells[0].lstrip("# ")
+        return cells
+
+    def is_rule(self, row: int) -> bool:
+        return bool(re.fullmatch(words.RULE, " ".join(self.grid.row(row))))
+
+    def is_distinct(self, row: int) -> bool:
+        """Whether each column, but perhaps the first, has a cell of its own."""
+        cells = [cell for cell, used in zip(self.grid.row(row), self.used, strict=False) if used]
+        return all(cells[1:]) and len(set(cells)) == len(cells)
+
+    def has_row_names(self) -> bool:
+        """Whether the first column could be the one that R writes without a name."""
+        cells = self.grid.columns[0].take(self.block)
+        fractions = self.grid.numbers.values[0, self.block] % 1 > 0
+        return not fractions.any() and len(cells.unique()) == len(cells)

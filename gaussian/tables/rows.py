@@ -1,0 +1,103 @@
+"""What each row under the header looks like: data, a remark, a repeated header, a footer."""
+
+import re
+
+import numpy as np
+import pyarrow.compute as pc
+
+from gaussian.tables import words
+from gaussian.tables.grid import Grid, Indices
+from gaussian.tables.layout import Layout
+from gaussian.tables.numbers import Kind, Mask, matches
+
+FOOTER_ROWS = 200
+
+
+class Rows:
+    """Every array has an entry for each row. ``grid`` is cut or padded to the layout's width."""
+
+    def __init__(self, written: Grid, layout: Layout) -> None:
+        width = len(layout.names)
+        self.grid, self.layout = written.with_width(width), layout
+        kinds, beyond = self.grid.kinds, written.kinds[width:]
+        self.filled = _count(written.kinds > Kind.BLANK)
+        self.numbers = _count(kinds > Kind.WORD)
+        self.words = _count(kinds[layout.numeric] == Kind.WORD)
+        """Words where numbers are due."""
+        self.has_text = (kinds == Kind.WORD).any(axis=0)
+        self.blank = self.filled == 0
+        self.short = written.widths < width
+        self.overflows = (beyond > Kind.BLANK).any(axis=0)
+        shifted = (self.words > 0) | (kinds[-1] > Kind.WORD) & ~layout.numeric[-1]
+        self.too_long = self.overflows & (shifted | (beyond[:1] > Kind.WORD).any(axis=0))
+        self.headings = self._headings()
+        self.comments = self._comments()
+
+    def _starts(self, pattern: str, among: Mask) -> Mask:
+        found = np.zeros(len(among), bool)
+        if among.any():
+            found[among] = matches(self.grid.columns[0].filter(among), pattern)
+        return found
+
+    def _headings(self) -> Mask:
+        """The names or units again, as where files were joined."""
+        found = np.zeros(len(self.grid), bool)
+        for heading in self.layout.headings:
+            likely = (self.filled == len(heading)) & self.has_text
+            likely = self._starts(rf"^\W*(?:{re.escape(heading[0])})?\s*$", likely)
+            for row in np.flatnonzero(likely):
+                found[row] |= tuple(filter(None, self.grid.row(row))) == heading
+        return found
+
+    def _comments(self) -> Mask:
+        """Remarks, section titles and rules between the rows."""
+        opens_with_word = self.grid.kinds[0] == Kind.WORD
+        bare = ~self.blank & (self.numbers == 0)
+        out_of_place = opens_with_word & (bare | self.layout.numeric[0])
+        found = self._starts(r"^\s*(?:#|//)", out_of_place)
+        found |= self._starts(words.COMMENT, opens_with_word & (self.short | self.overflows))
+        found |= bare & (self.overflows | self.short & self.has_text)
+        if len(self.layout.names) > 1:
+            alone = bare & opens_with_word & (self.filled == 1)
+            found |= alone & self.layout.numeric[0]
+            found |= self._starts(rf"{words.NOTE}|(?:\S+ ){{6}}", alone)
+        if bare.any():
+            cells = [column.filter(bare) for column in self.grid.columns[:3]]
+            found[bare] |= matches(pc.binary_join_element_wise(*cells, " "), f"^{words.RULE}$")
+        return found
+
+    def second_table(self) -> int | None:
+        """The row where other names follow a blank line or a title, with numbers under them."""
+        apart = np.append(False, (self.blank | self.comments)[:-1])
+        worded = (self.words >= min(2, self.layout.numeric.sum())) | self.overflows | self.short
+        names = apart & worded & (self.numbers == 0) & (self.filled > 1) & ~self.headings
+        for row in np.flatnonzero(names[:-1] & (self.numbers[1:] > 0))[:FOOTER_ROWS]:
+            cells = [cell for cell in self.grid.row(row) if cell]
+            goes_on = self.comments[row] and not (self.short | self.overflows)[row + 1]
+            if len(set(cells)) == len(cells) and not goes_on:
+                return int(row)
+        return None
+
+    def footer(self) -> Mask:
+        """What follows the last row of data."""
+        index = np.arange(len(self.grid))
+        usual = np.median(self.numbers[self.numbers > 0]) if self.numbers.any() else 0
+        near_end = index > len(index) - FOOTER_ROWS
+        noted = self._starts(words.NOTE, near_end & self.has_text & (self.numbers < usual))
+        intact = ~(self.comments | self.too_long | self.headings | noted)
+        solid = intact & (2 * self.numbers > usual) & (self.numbers > self.words)
+        if not solid.any():
+            return solid
+        after = index > index[solid][-1]
+        labels = _count(self.grid.kinds[~self.layout.numeric] > Kind.BLANK)
+        labelled = labels >= np.median(labels[solid])
+        prose = (self.numbers == 0) & (self.filled == 1) & self.has_text & ~labelled
+        # Past a blank line, a row counts as data only if it looks like one in every way.
+        apart = np.logical_or.accumulate(after & (self.blank | self.comments))
+        plausible = labelled & ~self.short & (self.words == 0) & (self.filled > 1)
+        doubtful = apart & ~plausible | self.short & (self.words > 0)
+        return np.asarray(after & (self.comments | noted | prose | doubtful))
+
+
+def _count(cells: Mask) -> Indices:
+    return np.asarray(cells.sum(axis=0, dtype=np.int16))

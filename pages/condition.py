@@ -1,14 +1,12 @@
 """Observe some variables, and see what that says about the others."""
 
-import streamlit as st
-
 from gaussian import ui
 from gaussian.ui import caveats, condition, inputs, live, panels, state
 
 ui.enter("condition")
 roles = condition.choose_roles()
 
-controls, figure = st.container(key="condition-main").columns([1, 3], gap="medium")
+controls, figure = panels.stage()
 with controls:
     scene = condition.sliders(roles)
 with figure:

@@ -56,6 +56,15 @@ def listing(names: Iterable[str], most: int = 8) -> str:
     return " and ".join(filter(None, [", ".join(quoted[:-1]), *quoted[-1:]]))
 
 
+def short(name: str, length: int = 30) -> str:
+    """A name for a place with little room.
+
+    >>> short("flipper_length_mm", 10)
+    'flipper_l…'
+    """
+    return name if len(name) <= length else name[: length - 1] + "…"
+
+
 def _exponent(value: float) -> int:
     return math.floor(math.log10(abs(value)))
 

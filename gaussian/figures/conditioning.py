@@ -2,22 +2,25 @@
 
 from dataclasses import dataclass
 from math import nan
+from typing import Any
 
 import numpy as np
 
 from gaussian import Gaussian, GaussianError
-from gaussian.core.words import number
+from gaussian.core.words import number, short
 from gaussian.figures import layouts, marks
-from gaussian.figures.conditioning_words import outcome, short
-from gaussian.figures.layouts import Panel, Span
+from gaussian.figures.conditioning_words import outcome
+from gaussian.figures.layouts import Span
 from gaussian.figures.picture import Handle, Layout, Picture, Trace
 from gaussian.figures.theme import CONDITIONAL, JOINT, MARGINAL, OBSERVED, Role, escape, strong
 from gaussian.fit.question import Question
 
+_LONGEST_IN_TITLE = 10
 _LEFT: Trace = {"panel": 1}
 _MIDDLE: Trace = {"panel": 2}
 _RIGHT: Trace = {"panel": 3}
 _QUIET: Trace = {"hoverinfo": "skip"}
+_FAINT: Trace = {"opacity": 0.55, "width": 1.5, "fillcolor": MARGINAL.tint(0.1)}
 _DOTTED = Role(CONDITIONAL.color, "dot")
 
 
@@ -57,63 +60,40 @@ def picture(question: Question, frame: Frame, grips: Grips) -> Picture:
     except GaussianError as error:
         headline = escape(str(error))
     data = [
-        *_density(marginal, MARGINAL, frame, "marginal", **_LEFT),
-        *(_before_the_others(pair) if others else []),
+        _density(marginal, MARGINAL, frame, meta="marginal", **_LEFT),
         *marks.contours(sliced, JOINT, name="joint", showlegend=False, **_MIDDLE),
         *(_slice(sliced, value, frame) if question.observed else []),
-        *_density(marginal, MARGINAL, frame, "marginal behind", opacity=0.5, width=1.5, **_RIGHT),
-        *_density(conditional, CONDITIONAL, frame, "conditional", **_RIGHT),
+        _density(marginal, MARGINAL, frame, meta="marginal behind", **_FAINT, **_RIGHT),
+        _density(conditional, CONDITIONAL, frame, meta="conditional", **_RIGHT),
         *_answer(conditional, value, interval, frame),
     ]
+    if others:
+        before: Trace = {"name": "90% before observing", "width": 1.25, "opacity": 0.7}
+        data.append(marks.line(*pair.ellipse(0.9).T, MARGINAL, **before, **_MIDDLE))
     handles = _handles(pair, value, frame, grips)
     return Picture(data, _layout(frame, len(question.observed)), handles, headline)
 
 
-def _density(
-    model: Gaussian | None, role: Role, frame: Frame, meta: str, **more: object
-) -> list[Trace]:
-    """A density on its side. A constant's is a spike that runs off the panel."""
-    if model is None or not model.rank:
-        at = nan if model is None else model.mean[0]
-        heights, values = [0, frame.density, 0], [at, at, at]
-    else:
-        values, heights = marks.curve(model)
-    style: Trace = {"width": 2.5, "fill": "tozerox", "fillcolor": role.tint(0.16), "meta": meta}
-    return [marks.line(heights, values, role, **style | more)]
-
-
-def _before_the_others(pair: Gaussian) -> list[Trace]:
-    x, y = pair.ellipse(0.9).T
-    style: Trace = {"opacity": 0.6, **_QUIET, **_MIDDLE}
-    note = ["90% before observing"]
-    return [
-        marks.line(x, y, Role(JOINT.color, "dot"), width=1.5, meta="joint before", **style),
-        marks.labels([x[y.argmax()]], [y.max()], note, JOINT, **style),
-    ]
+def _density(model: Gaussian | None, role: Role, frame: Frame, **more: Any) -> Trace:
+    """A density on its side. A constant's is a spike as long as the panel."""
+    if model is not None and model.rank:
+        return marks.density(model, role, sideways=True, **{"shade": 0.18} | more)
+    at = nan if model is None else model.mean[0]
+    spike: Trace = {"width": 2.5, "fill": "tozerox", "fillcolor": role.tint(0.18)}
+    return marks.line([0, frame.density], [at, at], role, **spike | more)
 
 
 def _slice(joint: Gaussian, value: float, frame: Frame) -> list[Trace]:
-    """The line of conditional means, and the cut at the observed value."""
-    (left, right), (low, high) = frame.across_span, frame.predicted_span
-    x = np.array([left, right, left + 0.02 * (right - left)])
-    slope = joint.slopes([frame.across])[0, 0]
-    y = joint.mean[1] + slope * (x - joint.mean[0])
-    written = [" " + number(value, right - left, digits=5)]
+    """The cut at the observed value, and the line of conditional means."""
+    ends = np.array(frame.across_span)
+    means = joint.mean[1] + joint.slopes([frame.across])[0, 0] * (ends - joint.mean[0])
+    text = [" " + number(value, np.ptp(ends), digits=5)]
+    style = _QUIET | _MIDDLE
     return [
-        marks.line(x[:2], y[:2], CONDITIONAL, width=1.5, meta="means", **_QUIET, **_MIDDLE),
-        _name_the_line(x[2], y[2], slope, frame),
-        marks.line([value, value], [low, high], OBSERVED, meta="slice", **_QUIET, **_MIDDLE),
-        marks.labels(
-            [value], [_inside(frame, 0.96)], written, OBSERVED, at="middle right", **_MIDDLE
-        ),
+        marks.line([value, value], frame.predicted_span, OBSERVED, name="observed", **style),
+        marks.labels([value], [_inside(frame, 0.96)], text, OBSERVED, at="middle right", **style),
+        marks.line(ends, means, CONDITIONAL, width=1.5, name="conditional means", **style),
     ]
-
-
-def _name_the_line(x: float, y: float, slope: float, frame: Frame) -> Trace:
-    """The label stands at the line's left end, on the side that the line does not enter."""
-    low, high = frame.predicted_span
-    y -= np.copysign(0.035 * (high - low), slope)
-    return marks.labels([x], [y], ["conditional means"], CONDITIONAL, at="middle right", **_MIDDLE)
 
 
 def _answer(
@@ -121,13 +101,14 @@ def _answer(
 ) -> list[Trace]:
     """The conditional's mean and interval, on the slice and again under its density."""
     mean = nan if conditional is None else conditional.mean[0]
-    edge, foot = frame.across_span[1], 0.015 * frame.density
+    edge, foot = frame.across_span[1], 0.012 * frame.density
+    name = f"{frame.level:.0%} interval"
     return [
         marks.line([value, edge], [mean, mean], _DOTTED, width=1.25, **_QUIET, **_MIDDLE),
-        marks.line([value, value], interval, CONDITIONAL, width=5, meta="interval", **_MIDDLE),
+        marks.line([value, value], interval, CONDITIONAL, width=5, **_MIDDLE),
         marks.points([value], [mean], CONDITIONAL, size=11, meta="mean", **_MIDDLE),
         marks.line([0, frame.density], [mean, mean], _DOTTED, width=1.25, **_QUIET, **_RIGHT),
-        marks.line([foot, foot], interval, CONDITIONAL, width=5, **_RIGHT),
+        marks.line([foot, foot], interval, CONDITIONAL, width=5, name=name, **_RIGHT),
     ]
 
 
@@ -148,46 +129,48 @@ def _inside(frame: Frame, share: float) -> float:
 
 
 def _layout(frame: Frame, observed: int) -> Layout:
-    """The panels stay side by side on a phone too, since their shared axis is the point."""
-    a, b = (escape(short(name, 10)) for name in (frame.predicted, frame.across))
-    if "…" in a + b:
+    a, b = (escape(name) for name in (frame.predicted, frame.across))
+    up = layouts.axis(short(frame.predicted, 40), frame.predicted_span)
+    across = layouts.axis(short(frame.across, 40), frame.across_span)
+    if max(len(a), len(b)) > _LONGEST_IN_TITLE:
         a, b = "x<sub>a</sub>", "x<sub>b</sub>"
-    rest = " | the other values" if observed > 1 else ""
-    given = {0: "", 1: f" | {b}"}.get(observed, " | all values")
+        up["title"]["text"] += f" ({a})"
+        across["title"]["text"] += f" ({b})"
+    rest = " | the other observed values" if observed > 1 else ""
+    given = {0: "", 1: f" | {b}"}.get(observed, " | all observed")
     titles = [
         (strong("Marginal", MARGINAL), f"p({a})"),
         (strong("Joint", JOINT), f"p({a}, {b}{rest})"),
         (strong("Conditional", CONDITIONAL), f"p({a}{given})"),
     ]
     density = layouts.axis("density", (0, frame.density), nticks=4, tickangle=0)
-    up = layouts.axis(short(frame.predicted, 40), frame.predicted_span)
     shared = layouts.axis("", frame.predicted_span, matches="y", showticklabels=False)
-    panels = [
-        Panel(density, up),
-        Panel(layouts.axis(short(frame.across, 40), frame.across_span), shared),
-        Panel(density | {"matches": "x"}, shared),
-    ]
-    layout = layouts.row(panels, height=410)
-    wide, narrow = _domains(0.25, 0.025), _domains(0.21, 0.025)
-    for name in wide:
-        layout[name] |= wide[name]
-    for name in ("xaxis", "xaxis3"):
-        narrow[name] |= {"showticklabels": False}
-    return layout | {
+    return {
+        "height": 420,
+        "xaxis": density | {"domain": [0, 0.25]},
+        "xaxis2": across | {"domain": [0.275, 0.725], "anchor": "y2"},
+        "xaxis3": density | {"domain": [0.75, 1], "anchor": "y3"},
+        "yaxis": up,
+        "yaxis2": shared | {"anchor": "x2"},
+        "yaxis3": shared | {"anchor": "x3"},
         "annotations": [layouts.heading(" ".join(t), i) for i, t in enumerate(titles, 1)],
-        "narrow": narrow
-        | {
-            "height": 320,
-            "font": {"size": 11},
-            "margin": {"l": 36, "r": 2},
-            "annotations": [layouts.heading(t[0], i) for i, t in enumerate(titles, 1)],
-        },
+        "narrow": _narrow(frame, [title for title, _ in titles]),
     }
 
 
-def _domains(side: float, gap: float) -> Layout:
+def _narrow(frame: Frame, titles: list[str]) -> Layout:
+    """The panels stay side by side, since their shared axis is the point.
+
+    The marginal's is cut short to make room, and keeps the conditional's density per pixel.
+    """
+    bare = {"showticklabels": False, "showgrid": False}
     return {
-        "xaxis": {"domain": [0, side]},
-        "xaxis2": {"domain": [side + gap, 1 - side - gap]},
-        "xaxis3": {"domain": [1 - side, 1]},
+        "height": 350,
+        "font": {"size": 11},
+        "margin": {"l": 36, "r": 2, "t": 66},
+        "legend": {"itemwidth": 30, "font": {"size": 10}},
+        "xaxis": bare | {"domain": [0, 0.18], "range": [0, frame.density * 0.18 / 0.28]},
+        "xaxis2": {"domain": [0.2, 0.7]},
+        "xaxis3": bare | {"domain": [0.72, 1]},
+        "annotations": [layouts.heading(title, i) for i, title in enumerate(titles, 1)],
     }

@@ -6,10 +6,11 @@ import numpy as np
 
 from gaussian import Gaussian
 from gaussian.core.arrays import Array
-from gaussian.core.words import number, share
+from gaussian.core.words import number, share, short
 from gaussian.figures import layouts, marks
 from gaussian.figures.conditioning import Frame
-from gaussian.figures.conditioning_words import given, short
+from gaussian.figures.conditioning_words import given
+from gaussian.figures.layouts import Span
 from gaussian.figures.pairs import PairGrid
 from gaussian.figures.picture import Handle, Picture, Trace
 from gaussian.figures.theme import CONDITIONAL, DATA, GUIDE, MARGINAL, escape, strong
@@ -18,7 +19,7 @@ from gaussian.fit.question import Question
 Limit = tuple[float | None, float | None]
 
 
-def contours(question: Question, grid: PairGrid) -> Picture:
+def pairs(question: Question, grid: PairGrid) -> Picture:
     """Each pair's 90% contour and each variable's density, before and after."""
     before, after = (m.marginal(grid.names) for m in (question.model, question.conditional))
     curves = [[marks.curve(m.marginal([name])) for name in grid.names] for m in (before, after)]
@@ -31,6 +32,17 @@ def contours(question: Question, grid: PairGrid) -> Picture:
         grid.diagonal(curves[1], peaks, CONDITIONAL, shade=0.2),
     ]
     return Picture(data, grid.layout(), headline=_correlation(before, after))
+
+
+def pair(question: Question, names: Sequence[str], spans: Sequence[Span]) -> Picture:
+    """The contours of two variables, before and after. The first runs up, as in the main figure."""
+    before, after = (m.marginal(names[::-1]) for m in (question.model, question.conditional))
+    data = [
+        *marks.contours(before, MARGINAL, (0.5, 0.9), name="before", shade=0.06),
+        *marks.contours(after, CONDITIONAL, (0.5, 0.9), name="after", shade=0.14),
+    ]
+    up, across = (layouts.axis(short(n), span) for n, span in zip(names, spans, strict=True))
+    return Picture(data, layouts.single(across, up, 380), headline=_correlation(before, after))
 
 
 def _correlation(before: Gaussian, after: Gaussian) -> str:

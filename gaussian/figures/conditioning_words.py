@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from gaussian import Gaussian
-from gaussian.core.words import number
+from gaussian.core.words import number, short
 from gaussian.figures.layouts import Span
 from gaussian.figures.theme import CONDITIONAL, FLAGGED, MARGINAL, OBSERVED, escape, strong
 from gaussian.fit import Fit
@@ -11,14 +11,6 @@ from gaussian.fit.question import Question
 
 EXTRAPOLATION = "The observed values lie outside the data, so this is an extrapolation."
 _MOST_NAMED = 3
-
-
-def short(name: str, length: int = 30) -> str:
-    """
-    >>> short("flipper_length_mm", 10)
-    'flipper_l…'
-    """
-    return name if len(name) <= length else name[: length - 1] + "…"
 
 
 def given(observed: Mapping[str, float]) -> str:

@@ -30,7 +30,10 @@ class Question:
     @lazy
     def conditional(self) -> Gaussian:
         """Every variable that is not observed, with a fit's parameters taken as exact."""
-        return self.model.condition(self.observed)
+        found = self.model.condition(self.observed)
+        if isinstance(self.source, Fit) and found.rank < found.dim:
+            self.source.predict(self.observed)  # refuses a certainty that comes from too few rows
+        return found
 
     @property
     def extrapolates(self) -> bool:

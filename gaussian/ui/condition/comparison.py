@@ -1,5 +1,7 @@
 """Before and after observing: a table of every variable, and contours of the kept ones."""
 
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
@@ -26,12 +28,12 @@ def caveats(scene: Scene) -> None:
 
 def before_and_after(scene: Scene) -> None:
     table = _table(scene)
-    caveats(scene)
     tinted = table.style
     for word, role in ("before", MARGINAL), ("after", CONDITIONAL):
-        own = [column for column in table if column.endswith(word)]
+        own = [column for column in table.columns if column.endswith(word)]
         tinted.set_properties(own, color=role.color)
     st.dataframe(tinted, hide_index=True)
+    caveats(scene)
     st.caption(
         "SD is the standard deviation. The variance explained is 1 − (SD after / SD before)², or "
         "R². It depends on which variables are observed, and not on their values."
@@ -57,12 +59,12 @@ def _table(scene: Scene) -> pd.DataFrame:
     def kept(name: str) -> dict[str, str]:
         i = after.names.index(name)
         scale = after.std[i] or before.std[before.names.index(name)]
-        low, high = (number(end, scale) for end in question.interval(name, roles.level))
+        low, high = (number(end, scale) for end in question.interval(name, scene.frame.level))
         return prior(name, "kept") | {
             "Mean after": number(after.mean[i], scale),
             "SD after": number(after.std[i]),
             "Variance explained": f"{explained[i]:.1%}",
-            f"{roles.level:.0%} {kind}": f"{low} to {high}",
+            f"{scene.frame.level:.0%} {kind}": f"{low} to {high}",
         }
 
     rows = [kept(name) for name in roles.kept]
@@ -85,11 +87,10 @@ def _contours(scene: Scene) -> None:
         return
     after, ask = scene.question.conditional, scene.asking(names)
     spans = [ranges.span(scene.question.model, n, *after.interval(n, 0.99)) for n in names]
-    grid = PairGrid(names, spans)
-    with st.container(width=min(300 + 150 * len(names), 1000)):
+    if len(names) == 2:
+        draw = partial(conditioning_effects.pair, names=names, spans=spans)
+    else:
         st.caption("Each contour holds 90% of its pair's probability.")
-        live.figure(
-            lambda at: conditioning_effects.contours(ask(at), grid),
-            scene.controls,
-            key="condition-contours",
-        )
+        draw = partial(conditioning_effects.pairs, grid=PairGrid(names, spans))
+    with st.container(width=300 + 130 * len(names)):
+        live.figure(lambda at: draw(ask(at)), scene.controls, key="condition-contours")

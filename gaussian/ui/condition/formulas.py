@@ -6,9 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 import streamlit as st
 
-from gaussian.core.words import number
-from gaussian.figures.conditioning_words import short
+from gaussian.core.arrays import Array
+from gaussian.core.words import number, short
 from gaussian.figures.theme import CONDITIONAL, DATA, JOINT, MARGINAL, OBSERVED, Role
+from gaussian.fit import Fit
 from gaussian.ui import panels
 from gaussian.ui.condition.scene import Scene
 from gaussian.ui.panels import colored, tex_matrix, tex_number
@@ -44,7 +45,7 @@ def formula(scene: Scene) -> None:
         st.markdown("**To marginalize, keep a block and forget the rest**")
         mean, cov = (colored(_SYMBOLS[name], MARGINAL) for name in ("mean_a", "aa"))
         panels.formula(rf"p(x_a) = \mathcal{{N}}({mean},\ {cov})")
-    with right, st.container(key="conditional-formula"), panels.errors():
+    with right, panels.errors():
         _conditioning(scene)
 
 
@@ -65,13 +66,18 @@ def _conditioning(scene: Scene) -> None:
     if observed:
         st.markdown(f"**With the numbers for {plain(short(scene.roles.predicted))}**")
         panels.formula(*_with_numbers(scene, inverse))
+    if isinstance(scene.question.source, Fit):
+        st.caption(
+            "These formulas take the fitted μ and Σ as exact. The prediction interval is wider, "
+            "as it allows for their error too."
+        )
 
 
 def _equations(terms: dict[str, str], inverse: str) -> list[str]:
     t = {name: colored(text, _COLORS[name]) for name, text in terms.items()}
     gain = rf"{t['ab']}\, {colored(terms['bb'] + inverse, OBSERVED)}"
     return [
-        rf"{_MEAN} = {t['mean_a']} + {gain}\, ({t['value']} - {t['mean_b']})",
+        rf"{_MEAN} = {t['mean_a']} + {gain} \left({t['value']} - {t['mean_b']}\right)",
         rf"{_COV} = {t['aa']} - {gain}\, {t['ba']}",
     ]
 
@@ -100,7 +106,7 @@ def _with_numbers(scene: Scene, inverse: str) -> list[str]:
     ]
 
 
-def _factor(block: np.ndarray) -> str:
+def _factor(block: Array) -> str:
     """A matrix has its own brackets. A number in a product needs them."""
     text = tex_matrix(block, np.where(block, block / 10, 1))
     return f"({text})" if block.size == 1 else text
@@ -124,8 +130,9 @@ def _partition(scene: Scene) -> str:
     for letter, own in blocks.items():
         word, role = _BLOCKS[letter]
         means = ["…" if i is None else number(model.mean[i], model.std[i]) for i in own]
+        names = "<br>".join(map(name, own))
         cells = [
-            f'<th style="color:{role.color}"><small>{word}</small>{"<br>".join(map(name, own))}</th>',
+            f'<th style="color:{role.color}"><small>{word}</small>{names}</th>',
             _block(f"μ<sub>{letter}</sub>", [[mean] for mean in means], role),
             "<td></td>",
             *(
@@ -149,6 +156,7 @@ def _cut(positions: list[int]) -> Sequence[int | None]:
 def _block(symbol: str, rows: list[list[str]], role: Role) -> str:
     cells = "".join(f"<span>{cell}</span>" for row in rows for cell in row)
     return (
-        f'<td style="background:{role.tint(0.14)}"><small style="color:{role.color}">{symbol}</small>'
+        f'<td style="background:{role.tint(0.14)}">'
+        f'<small style="color:{role.color}">{symbol}</small>'
         f'<div style="grid-template-columns:repeat({len(rows[0])},auto)">{cells}</div></td>'
     )

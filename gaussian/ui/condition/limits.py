@@ -98,7 +98,7 @@ def _others(scene: Scene) -> None:
 
 
 def _results(scene: Scene, limits: dict[str, Limit]) -> pd.DataFrame:
-    level = scene.roles.level
+    level = scene.frame.level
     questions = {
         "Before observing": Question(scene.question.source, {}),
         "After observing": scene.question,
@@ -111,10 +111,8 @@ def _cells(found: Probability) -> dict[str, str]:
     cells = {"Inside": share(found.inside), "Outside": share(found.outside)}
     if isinstance(found, FittedProbability):
         intervals = found.inside_interval, found.outside_interval
-        cells = {
-            f"{side} ({found.level:.0%} confidence interval)": f"{text} ({share(lo)} to {share(hi)})"
-            for (side, text), (lo, hi) in zip(cells.items(), intervals, strict=True)
-        }
+        for side, (low, high) in zip(list(cells), intervals, strict=True):
+            cells[side] += f" ({found.level:.0%} confidence: {share(low)} to {share(high)})"
     if found.error > 0.002 * min(found.inside, found.outside):
         cells["Numerical error"] = f"± {share(found.error)}"
     return cells

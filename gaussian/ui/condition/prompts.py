@@ -84,7 +84,6 @@ _EXAMPLES = [
         "A common cause",
         _SUMMER,
         {"ice creams": 280.0, "temperature": 27.0},
-        "Ice creams seem to predict sunburns, but not once the temperature is known: the line is "
-        "flat. Take the temperature out of Observe, and it tilts.",
+        "At a known temperature, ice creams say nothing about sunburns. Now stop observing it.",
     ),
 ]

@@ -16,25 +16,27 @@ from gaussian.ui.condition.roles import Roles
 _SLIDER_REACH = 3.5
 _AXIS_REACH = 4.0
 # The density axis ends at the first of these multiples of the marginal's peak that has room.
-_HEADROOM = (2.4, 3.6, 6, 12)
+# A model that can be edited starts at the second, which leaves room to drag ρ to 0.95.
+_HEADROOM = (2.2, 3.3, 6, 12)
 
 
-def frame(roles: Roles, question: Question) -> Frame:
+def frame(roles: Roles, question: Question, level: float) -> Frame:
     a, b, model = roles.predicted, roles.across, question.model
     shown = [model.marginal([a])]
     with suppress(GaussianError):  # the figure says why
         shown.append(question.about([a]).conditional.marginal([a]))
     unit = _held(model, a)[1]
-    peak = _peak(Gaussian(0, 1)) / unit
+    peak = _peak(Gaussian(0, unit**2))
     tallest = max(map(_peak, shown))
-    headroom = next((room for room in _HEADROOM if room * peak > 1.03 * tallest), _HEADROOM[-1])
+    rooms = _HEADROOM[isinstance(question.source, Gaussian) :]
+    headroom = next((room for room in rooms if room * peak > 1.02 * tallest), rooms[-1])
     return Frame(
         a,
         b,
         span(model, a, *shown[-1].interval(a, 0.99)),
         span(model, b, *[question.observed[b]] if question.observed else []),
         headroom * peak,
-        roles.level,
+        level,
     )
 
 
@@ -50,7 +52,7 @@ def span(model: Gaussian, name: str, *included: float) -> Span:
 
 
 def stops(model: Gaussian, name: str, *included: float) -> tuple[float, ...]:
-    mean, unit = _held(model, name)
+    unit = _held(model, name)[1]
     low, high = span(model, name, *included)
     margin = (_AXIS_REACH - _SLIDER_REACH) * unit
     return live.evenly(low + margin, high - margin)
@@ -66,7 +68,7 @@ def correlations(model: Gaussian, a: str, b: str) -> tuple[float, ...]:
     low, high = model.correlation_range(a, b)
     if high - low < 1e-6:
         return (float(model.corr[*model.names.positions([a, b])]),)
-    grid = live.evenly(round(low, 9), round(high, 9), count=200)
+    grid = live.evenly(round(low, 9), round(high, 9), count=150)
     return tuple(rho for rho in grid if low - 1e-13 <= rho <= high + 1e-13)
 
 
@@ -87,7 +89,7 @@ def _own(model: Gaussian, name: str) -> tuple[float, float]:
 def _held(model: Gaussian, name: str) -> tuple[float, float]:
     """The mean and a unit of spread, as they were before any drag."""
     mean, std = live.steady(f"condition.scale/{name}", _own(model, name))
-    return mean, max(std or abs(mean) / 4 or 1.0, 1e-13 * abs(mean))
+    return mean, max(std or abs(mean) / 4 or 1.0, 1e-12 * abs(mean), 1e-100)
 
 
 def _peak(model: Gaussian) -> float:

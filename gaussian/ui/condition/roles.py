@@ -8,6 +8,8 @@ import numpy as np
 import streamlit as st
 
 from gaussian import Gaussian
+from gaussian.core.arrays import Array
+from gaussian.figures import theme
 from gaussian.fit import Fit
 from gaussian.ui import inputs, state
 
@@ -16,8 +18,8 @@ DROPPED = "condition.dropped"
 PREDICTED = "condition.predicted"
 ACROSS = "condition.across"
 
-_LEVELS = (0.5, 0.8, 0.9, 0.95, 0.99)
-_STYLE = Path(__file__).with_name("page.css")
+_SLICE_HELP = "The observed variable that runs across the figure. The answer is the same for each."
+_STYLE = Path(__file__).with_name("page.css").read_text(encoding="utf-8")
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,6 @@ class Roles:
     kept: list[str]
     observed: list[str]
     dropped: list[str]
-    level: float
 
     @property
     def controls(self) -> dict[str, Any]:
@@ -38,7 +39,8 @@ class Roles:
 
 def choose_roles() -> Roles:
     """The row of choices. Where they leave nothing to predict, it says why and ends the page."""
-    st.html(_STYLE)
+    colors = f"--observed: {theme.OBSERVED.tint(0.3)}; --dropped: {theme.DATA.tint(0.3)}"
+    st.html(f"<style>.st-key-roles {{ {colors} }} {_STYLE}</style>")
     model = state.current().model
     if model.dim == 1:
         _end(
@@ -48,20 +50,17 @@ def choose_roles() -> Roles:
     response, predictor = default_pair()
     with st.container(key="roles", horizontal=True):
         observed = inputs.multiselect(
-            "Observe", OBSERVED, model.names, [predictor], placeholder="Nothing", width="stretch"
+            "Observe ($x_b$)", OBSERVED, model.names, [predictor], placeholder="Nothing"
         )
         free = [name for name in model.names if name not in observed]
         kept = [name for name in free if name not in state.names(DROPPED, free, [])]
         if kept:
             predicted = inputs.select(
-                "Predict", PREDICTED, kept, response if response in kept else None
+                "Predict ($x_a$)", PREDICTED, kept, response if response in kept else None
             )
         dropped = _drop(free) if model.dim > 2 or not kept else []
         if len(observed) > 1 and kept:
             inputs.select("Slice along", ACROSS, observed, help=_SLICE_HELP)
-        level = inputs.select(
-            "Interval", "condition.level", _LEVELS, 0.95, format_func="{:.0%}".format, width=90
-        )
     if not free:
         _end("Every variable is observed, so none is left to predict. Take one out of **Observe**.")
     if not kept:
@@ -70,10 +69,7 @@ def choose_roles() -> Roles:
         )
     across = state.choice(ACROSS, observed, observed[0]) if observed else _partner(model, predicted)
     kept.sort(key=lambda name: name != predicted)
-    return Roles(predicted, across, kept, observed, dropped, level)
-
-
-_SLICE_HELP = "The observed variable that runs across the figure. The answer is the same for each."
+    return Roles(predicted, across, kept, observed, dropped)
 
 
 def _drop(free: list[str]) -> list[str]:
@@ -92,10 +88,10 @@ def default_pair() -> tuple[str, str]:
 def _partner(model: Gaussian, name: str) -> str:
     strength = _strength(model)[own := model.names.index(name)]
     strength[own] = -1
-    return model.names[strength.argmax()]
+    return model.names[int(strength.argmax())]
 
 
-def _strength(model: Gaussian) -> Any:
+def _strength(model: Gaussian) -> Array:
     """An exact copy tells the least, as it leaves no distribution to look at."""
     strength = np.abs(model.corr)
     return np.where(strength < 1 - 1e-9, strength, 1e-9)

@@ -8,8 +8,8 @@ import pandas as pd
 import streamlit as st
 
 from gaussian import Gaussian
+from gaussian.core.words import short
 from gaussian.figures import Picture, conditioning, theme
-from gaussian.figures.conditioning_words import short
 from gaussian.fit import Fit
 from gaussian.fit.question import Question
 from gaussian.ui import inputs, live, state
@@ -21,6 +21,8 @@ Values = Mapping[str, float]
 Edit = Callable[[Gaussian, float], Gaussian]
 
 _MOST_SLIDERS = 3
+_LEVELS = (0.5, 0.9, 0.95, 0.99)
+_MEAN = "condition.mean_"
 
 
 def value_key(name: str) -> str:
@@ -55,12 +57,9 @@ class Scene:
 
     def drawing(self) -> Callable[[Values], Picture]:
         ask, sliced = self.asking([]), self.values.get(self.roles.across)
-        means = [_MEAN_ACROSS, _MEAN_PREDICTED] if self.edits else []
-        grips = conditioning.Grips(sliced and sliced.key, *means)
+        means = [_MEAN + "b", _MEAN + "a"] if self.edits else []
+        grips = conditioning.Grips(sliced.key if sliced else None, *means)
         return lambda at: conditioning.picture(ask(at), self.frame, grips)
-
-
-_MEAN_ACROSS, _MEAN_PREDICTED = "condition.mean_b", "condition.mean_a"
 
 
 def sliders(roles: Roles) -> Scene:
@@ -68,22 +67,34 @@ def sliders(roles: Roles) -> Scene:
     source = state.current().source
     question = Question(source, _observed(roles))
     values = _value_sliders(roles, question)
-    keep = partial(_change_model, roles.controls | _keyed(question.observed))
     if isinstance(source, Fit):
-        edits = []
-        st.caption("The model is a fit, so its means and covariance are locked.")
-        st.button(
-            "Edit a copy",
-            "condition-copy",
-            "Unlocks the sliders for the model. The copy forgets the fit's n and verdict.",
-            on_click=keep,
-            args=[lambda model, _: model, 0],
-            icon=":material/lock_open:",
-            size="small",
-        )
-    else:
-        edits = _model_sliders(roles, source, keep)
-    return Scene(roles, question, ranges.frame(roles, question), values, edits)
+        _offer_copy(roles)
+    edits = [] if isinstance(source, Fit) else _model_sliders(roles, source)
+    level = inputs.segments(
+        "Interval", "condition.level", _LEVELS, 0.95, format_func="{:.0%}".format
+    )
+    st.caption(_hint(roles, movable=bool(edits)))
+    return Scene(roles, question, ranges.frame(roles, question, level), values, edits)
+
+
+def _hint(roles: Roles, movable: bool) -> str:
+    if not roles.observed:
+        return "Choose a variable under **Observe**, to slice the joint at its value."
+    mean = " The blue knob moves the mean." * movable
+    return f"The conditional is the slice through the joint. Drag its orange knob.{mean}"
+
+
+def _offer_copy(roles: Roles) -> None:
+    """A fit has no sliders or handles of its own, so that no slip of the hand loses its n."""
+    st.button(
+        "Edit a copy of the fit",
+        "condition-copy",
+        "Gives you sliders for the correlation and the variances. The copy forgets the fit's n "
+        "and verdict.",
+        on_click=partial(_change_model, roles, lambda model, _: model, 0),
+        icon=":material/lock_open:",
+        type="tertiary",
+    )
 
 
 def _observed(roles: Roles) -> dict[str, float]:
@@ -95,17 +106,11 @@ def _observed(roles: Roles) -> dict[str, float]:
     }
 
 
-def _keyed(observed: Values) -> dict[str, float]:
-    return {value_key(name): value for name, value in observed.items()}
-
-
 def _value_sliders(roles: Roles, question: Question) -> dict[str, live.Control]:
-    if not roles.observed:
-        st.caption("Choose a variable under **Observe**, to slice the joint at its value.")
     many = len(roles.observed) > _MOST_SLIDERS
     found = {
         name: inputs.slider(
-            _value_label(name, alone=len(roles.observed) == 1),
+            f"Value $x_b$ of {plain(name)}" if len(name) <= 12 else plain(short(name, 22)),
             value_key(name),
             question.observed[name],
             ranges.stops(question.model, name, question.observed[name]),
@@ -116,12 +121,6 @@ def _value_sliders(roles: Roles, question: Question) -> dict[str, live.Control]:
     if many:
         _value_table(question.observed)
     return found
-
-
-def _value_label(name: str, alone: bool) -> str:
-    if alone and len(name) <= 8:
-        return f"Observed {plain(name)}, $x_b$"
-    return f"{plain(short(name, 22))} ="
 
 
 def _value_table(observed: Values) -> None:
@@ -135,9 +134,7 @@ def _value_table(observed: Values) -> None:
     inputs.table("condition.values", frame, store, height=170)
 
 
-def _model_sliders(
-    roles: Roles, model: Gaussian, keep: Callable[[Edit, float], None]
-) -> list[tuple[live.Control, Edit]]:
+def _model_sliders(roles: Roles, model: Gaussian) -> list[tuple[live.Control, Edit]]:
     a, b = roles.predicted, roles.across
     i, j = model.names.positions([a, b])
     found: list[tuple[live.Control, Edit]] = []
@@ -147,11 +144,11 @@ def _model_sliders(
 
     stops = ranges.correlations(model, a, b)
     rho = inputs.slider(
-        r"Correlation $\rho$",
+        "Correlation ρ",
         "condition.rho",
         float(model.corr[i, j]),
         stops,
-        setter=partial(keep, correlate),
+        setter=partial(_change_model, roles, correlate),
         limits=(-1, 1),
         disabled=len(stops) < 2,
     )
@@ -160,19 +157,19 @@ def _model_sliders(
         spread = partial(_with, Gaussian.with_variance, name)
         move = partial(_with, Gaussian.with_mean, name)
         variance = inputs.slider(
-            rf"Variance of {plain(short(name, 8))}, $\Sigma_{{{letter}{letter}}}$",
+            rf"Variance $\Sigma_{{{letter}{letter}}}$ of {plain(short(name, 10))}",
             f"condition.variance_{letter}",
             float(model.cov[k, k]),
             ranges.variances(model, name),
             role=role,
-            setter=partial(keep, spread),
+            setter=partial(_change_model, roles, spread),
             limits=(0, state.LARGEST),
         )
         mean = live.control(
-            f"condition.mean_{letter}",
+            _MEAN + letter,
             float(model.mean[k]),
             ranges.stops(model, name),
-            partial(keep, move),
+            partial(_change_model, roles, move),
         )
         found += [(variance, spread), (mean, move)]
     return found
@@ -184,9 +181,9 @@ def _with(
     return method(model, name, value)
 
 
-def _change_model(shown: Mapping[str, object], edit: Edit, value: float) -> None:
-    """The page's defaults follow the model, so what it shows now is stored, to stay as it is."""
+def _change_model(roles: Roles, edit: Edit, value: float) -> None:
+    """The page's defaults follow the model, so they are stored here, to stay as they were."""
+    shown = roles.controls | {value_key(name): x for name, x in _observed(roles).items()}
     state.edit(edit(state.current().model, value))
     for key, setting in shown.items():
-        if state.get(key) is None or "/" not in key:
-            state.put(key, setting)
+        state.put(key, setting)

@@ -9,14 +9,16 @@ from gaussian.ui import panels
 from gaussian.ui.condition import limits
 from gaussian.ui.condition.scene import Scene
 
+_MOST_WHOLE = 8
 _MOST_VARIABLES = 30
 _COUNTS = ("complete", "observed", "mean_n", "cov_n")
 
 
 def python(scene: Scene) -> None:
-    a, level, limited = scene.roles.predicted, scene.roles.level, limits.chosen(scene)
+    a, level, limited = scene.roles.predicted, scene.frame.level, limits.chosen(scene)
     source = scene.question.source
-    if scene.question.model.dim > 8:
+    has_gaps = isinstance(source, Fit) and source.complete is not None  # then all columns count
+    if scene.question.model.dim > _MOST_WHOLE and not has_gaps:
         source = scene.question.about([a, *limited]).source
     lines = [
         *_rebuild(source),

@@ -48,7 +48,7 @@ def labels(
 ) -> Trace:
     """Text that can move and change, placed ``at`` one of plotly's text positions."""
     text: Trace = {"mode": "text", "text": list(markup), "textposition": at, "hoverinfo": "skip"}
-    text["textfont"] = {"color": role.color, "size": 12}
+    text["textfont"] = {"color": role.color, "size": 12, "weight": 600}
     return _scatter(x, y, **text | more)
 
 

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from gaussian import Gaussian
 from gaussian.core.arrays import Array
-from gaussian.core.words import number
+from gaussian.core.words import number, short
 from gaussian.figures import marks
 from gaussian.figures.layouts import Span
 from gaussian.figures.picture import Layout, Trace
@@ -45,7 +45,7 @@ class PairGrid:
     def layout(self, height: int | None = None) -> Layout:
         font = {"size": 12 if self.size <= 12 else 9}
         fixed = {"range": [0, self.size], "showgrid": False, "showline": False, "ticks": ""}
-        names = [escape(_shorten(name)) for name in self.names]
+        names = [escape(short(name, _LONGEST_NAME)) for name in self.names]
         ticks = names if self.size > _MOST_WITH_TICKS else self._ticks(names)
         centres = np.arange(self.size) + 0.5
         return {
@@ -135,7 +135,8 @@ class PairGrid:
 
     def _ticks(self, names: Sequence[str]) -> list[str]:
         return [
-            f"{name}<br><sub>{number(low, high - low)} to {number(high, high - low)}</sub>"
+            f'{name}<br><span style="font-size:0.85em;color:{DATA.color}">'
+            f"{number(low, high - low)} to {number(high, high - low)}</span>"
             for name, low, high in zip(names, self.low, self.high, strict=True)
         ]
 
@@ -146,7 +147,3 @@ _STANDARD = Gaussian([0, 0], np.eye(2))
 def _joined(pieces: Array) -> Array:
     """Rows end to end, with a NaN after each to lift the pen."""
     return np.column_stack([pieces, np.full(len(pieces), np.nan)]).ravel()
-
-
-def _shorten(name: str) -> str:
-    return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"

@@ -1,7 +1,7 @@
 """What a figure function returns."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from gaussian.figures.theme import Role
@@ -41,9 +41,13 @@ class Picture:
     A drag moves the ``x``, ``y`` and ``text`` of scatter traces, the handles and the headline.
     The layout and the styles hold still, and the number of traces and handles must not change:
     give a trace no points to hide it.
+
+    ``implied`` has the values, by key, of other controls that change along with the dragged one,
+    so that their sliders keep in step.
     """
 
     data: Sequence[Trace]
     layout: Layout
     handles: Sequence[Handle] = ()
     headline: str = ""
+    implied: Mapping[str, float] = field(default_factory=dict)

@@ -11,6 +11,11 @@ class Role:
     color: str
     dash: str = "solid"
 
+    @property
+    def solid(self) -> "Role":
+        """For a line that its place already tells apart."""
+        return Role(self.color)
+
     def tint(self, opacity: float) -> str:
         """
         >>> Role("#ff8000").tint(0.5)
@@ -21,7 +26,7 @@ class Role:
 
 
 # Okabe and Ito's colour-blind safe hues, at a lightness that reads on white and on black.
-JOINT = PRIOR = Role("#1f7fc9")
+JOINT = PRIOR = Role("#2585d1")
 MARGINAL = EVIDENCE = Role("#c45c9c", "dashdot")
 OBSERVED = LIKELIHOOD = Role("#cc7a00", "dash")
 CONDITIONAL = POSTERIOR = Role("#009e73")

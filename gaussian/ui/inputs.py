@@ -57,7 +57,7 @@ def slider(
         st.select_slider(label, labels, **track, **more)
         box = _view(
             f"{key}:typed",
-            short if float(short) == value else labels[control.index],
+            short if short == f"{value:.14g}" else labels[control.index],
             lambda text: control.set(_parse(text, *limits)),
             agrees=lambda text: _means(text, value, labels[control.index]),
         )
@@ -117,7 +117,7 @@ def toggle(label: str, key: str, default: bool = False, **more: Any) -> bool:
 def tabs(key: str, views: Mapping[str, Callable[[], object]]) -> None:
     """Tabs, of which only the open one's function is called. The first is open by default."""
     opened = state.choice(key, views, next(iter(views)))
-    bodies = st.tabs(list(views), default=opened, **_view(key, opened))
+    bodies = st.tabs(list(views), **_view(key, opened))
     with bodies[list(views).index(opened)], panels.errors():
         views[opened]()
 
@@ -127,7 +127,7 @@ def expander(
 ) -> None:
     """An expander whose ``body`` is called only while it is open."""
     opened = state.flag(key, opened)
-    with st.expander(label, expanded=opened, **_view(key, opened), **more), panels.errors():
+    with st.expander(label, **_view(key, opened), **more), panels.errors():
         if opened:
             body()
 

@@ -8,13 +8,16 @@ from dataclasses import dataclass
 import numpy as np
 import streamlit as st
 from numpy.typing import ArrayLike
+from streamlit.delta_generator import DeltaGenerator
 
 from gaussian import Gaussian, GaussianError
 from gaussian.core.words import number
 from gaussian.figures.theme import Role
+from gaussian.ui import state
 from gaussian.ui.text import plain
 
 _MOST_ROWS = 6
+_FOLLOWED = "panels:followed"
 
 
 @contextmanager
@@ -35,6 +38,11 @@ def refusals() -> Iterator[None]:
         st.toast(plain(error), icon=":material/block:", duration="long")
 
 
+def stage() -> Sequence[DeltaGenerator]:
+    """A column for the controls and one for the figure, which comes first on a phone."""
+    return st.container(key="stage").columns([1, 3], gap="medium")
+
+
 @dataclass(frozen=True)
 class Prompt:
     """A button, the ``state.apply`` or ``state.adopt`` behind it, and what to look for."""
@@ -45,17 +53,22 @@ class Prompt:
 
 
 def try_this(prompts: Sequence[Prompt]) -> None:
+    """A lesson stays in view until the next step that can be undone."""
+
     def follow(prompt: Prompt) -> None:
         with refusals():
             prompt.action()
-            st.toast(prompt.lesson, icon=":material/lightbulb:", duration="long")
+            st.session_state[_FOLLOWED] = prompt.label, state.visitor().past[-1:]
 
+    followed = st.session_state.get(_FOLLOWED)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.caption("Try this", width="content")
         for prompt in prompts:
-            st.button(
-                prompt.label, f"try:{prompt.label}", on_click=follow, args=[prompt], size="small"
-            )
+            key = f"try:{prompt.label}"
+            st.button(prompt.label, key, on_click=follow, args=[prompt], size="small")
+        for prompt in prompts:
+            if followed == (prompt.label, state.visitor().past[-1:]):
+                st.markdown(f":primary[:material/lightbulb:] {prompt.lesson}", width="content")
 
 
 def formula(*lines: str) -> None:

@@ -178,11 +178,11 @@ class Visitor:
         return self.settle()
 
     def thumb(self, key):
-        return _centre(self.slider(key).get_by_test_id("stSliderThumbValue").locator(".."))
+        return centre(thumb_of(self.slider(key)))
 
     def along(self, key, share):
         """The point at this share of the slider's track."""
-        box = self.slider(key).get_by_test_id("stSliderThumbValue").locator("../..").bounding_box()
+        box = thumb_of(self.slider(key)).locator("..").bounding_box()
         return box["x"] + share * box["width"], box["y"] + box["height"] / 2
 
     # Figures, by their key; None is the first on the page
@@ -208,7 +208,7 @@ class Visitor:
 
     def handle(self, label, key=None):
         """Where the handle with this label is on the screen."""
-        return _centre(self.knob(label, key))
+        return centre(self.knob(label, key))
 
     def point(self, x, y, key=None, panel=""):
         """Where a point of the figure is on the screen."""
@@ -264,7 +264,11 @@ class Visitor:
         return self.page.get_by_test_id("stMain").evaluate("el => el.scrollWidth > el.clientWidth")
 
 
-def _centre(locator):
+def thumb_of(container):
+    return container.get_by_test_id("stSliderThumbValue").locator("..")
+
+
+def centre(locator):
     locator.scroll_into_view_if_needed()
     box = locator.bounding_box()
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2

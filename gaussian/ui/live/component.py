@@ -47,8 +47,8 @@ def figure(draw: reel.Draw, controls: Sequence[Control], *, key: str) -> None:
     not call Streamlit, and should build what does not move once, outside. A stop at which it
     raises ``GaussianError`` is skipped. ``key`` is letters, digits and hyphens, unique in the app.
     """
-    rest = draw({control.key: control.value for control in controls})
-    _fragment(_Figure(key, draw, {control.key: control for control in controls}, rest))
+    by_key = {control.key: control for control in controls}
+    _fragment(_Figure(key, draw, by_key, draw(reel.values_of(by_key))))
 
 
 def chart(picture: Picture, *, key: str) -> None:
@@ -125,12 +125,11 @@ def _reel(shown: _Figure, grab: object) -> dict[str, Any] | None:
             ]
         case _:
             return None
-    values = {key: control.value for key, control in shown.controls.items()}
     match controls:
         case [control]:
-            frames = reel.sweep(shown.draw, values, shown.rest, control, start)
+            frames = reel.sweep(shown.draw, shown.controls, shown.rest, control, start)
         case [_, _]:
-            frames = reel.corners(shown.draw, values, shown.rest, controls)
+            frames = reel.corners(shown.draw, shown.controls, shown.rest, controls)
         case _:
             return None
     labels = {c.key: [c.label(stop) for stop in c.stops] for c in controls if start == 0}

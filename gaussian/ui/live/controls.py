@@ -2,6 +2,7 @@
 
 import math
 import zlib
+from bisect import bisect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -37,6 +38,10 @@ class Control:
         """Few digits, but enough to tell neighbouring stops apart."""
         return _label(value, self.stops[1] - self.stops[0])
 
+    def reading(self, value: float) -> tuple[float, str]:
+        """How the slider would show a value: the share of its track, and the label."""
+        return nearest(self.stops, value) / (len(self.stops) - 1), self.label(value)
+
     def set(self, value: float) -> None:
         """Store a value, or say why it cannot be stored."""
         st.session_state[COMMITS] = st.session_state.get(COMMITS, 0) + 1
@@ -66,7 +71,7 @@ def control(
         places = [places[round(i)] for i in np.linspace(0, len(places) - 1, _MOST_STOPS)]
     if len(places) == 1:  # a slider needs two ends
         places.append(places[0] + max(1, abs(places[0])))
-    index = int(np.abs(np.subtract(places, np.clip(value, places[0], places[-1]))).argmin())
+    index = nearest(places, value)
     places[index] = value
     return Control(key, value, tuple(places), index, setter or partial(state.put, key))
 
@@ -123,6 +128,11 @@ def steady(key: str, wanted: T) -> T:
     shown: T = table[key].shown if holds else wanted
     table[key] = _Held(shown, wanted, source)
     return shown
+
+
+def nearest(stops: Sequence[float], value: float) -> int:
+    above = min(max(bisect(stops, value), 1), len(stops) - 1)
+    return above if value - stops[above - 1] > stops[above] - value else above - 1
 
 
 def slug(key: str) -> str:

@@ -25,16 +25,17 @@ _GAP = 65535  # stands for NaN among 16-bit coordinates, which are finer than a 
 
 
 def sweep(
-    draw: Draw, values: Mapping[str, float], rest: Picture, control: Control, start: int
+    draw: Draw, controls: Mapping[str, Control], rest: Picture, control: Control, start: int
 ) -> dict[str, Any]:
     """An instalment of the frames for one control's stops, from place ``start`` in their order."""
     deadline = time.thread_time() + SECONDS
+    values = values_of(controls)
     order = _coarse_to_fine(len(control.stops))
     frames: dict[int, Picture] = {}
     numbers, end = 0, start
     for stop in order[start:]:
         end += 1
-        if frame := _frame(draw, {**values, control.key: control.stops[stop]}, rest):
+        if frame := _frame(draw, values | {control.key: control.stops[stop]}, rest):
             frames[stop] = frame
             numbers += sum(
                 2 * len(a["x"]) for a, b in zip(frame.data, rest.data, strict=True) if _moves(a, b)
@@ -42,20 +43,28 @@ def sweep(
         if numbers > NUMBERS or time.thread_time() > deadline:
             break
     packed = _pack(list(frames.values()), rest)
-    return packed | {"stops": list(frames), "next": end if end < len(order) else None}
+    implied = [
+        {key: controls[key].reading(value) for key, value in frame.implied.items()}
+        for frame in frames.values()
+    ]
+    return packed | {
+        "stops": list(frames),
+        "implied": implied,
+        "next": end if end < len(order) else None,
+    }
 
 
 def corners(
-    draw: Draw, values: Mapping[str, float], rest: Picture, controls: Sequence[Control]
+    draw: Draw, controls: Mapping[str, Control], rest: Picture, both: Sequence[Control]
 ) -> dict[str, Any]:
     """The four frames that two controls blend between, less the traces that a blend gets wrong."""
 
     def at(shares: Sequence[float]) -> Picture | None:
         ends = {
             c.key: c.stops[0] + s * (c.stops[-1] - c.stops[0])
-            for c, s in zip(controls, shares, strict=True)
+            for c, s in zip(both, shares, strict=True)
         }
-        return _frame(draw, {**values, **ends}, rest)
+        return _frame(draw, values_of(controls) | ends, rest)
 
     u, v = 0.38, 0.57  # off every line of symmetry
     frames = [frame for shares in [*product([0, 1], repeat=2), (u, v)] if (frame := at(shares))]
@@ -69,6 +78,10 @@ def corners(
         and not _blends(_stack([frame.data[index][axis] for frame in frames]), weights)
     }
     return _pack(frames[:4], rest, wrong) | {"stops": list(range(4)), "next": None}
+
+
+def values_of(controls: Mapping[str, Control]) -> dict[str, float]:
+    return {key: control.value for key, control in controls.items()}
 
 
 def jsonable(value: Any) -> Any:

@@ -74,11 +74,14 @@ class Drag {
       this.shown.set(figure, frame);
       figure.show(frame, reel.dimmed);
     }
-    for (const [key, labels] of Object.entries(this.labels)) {
+    const readings = Object.assign({}, ...[...this.shown.values()].map((frame) => frame.implied));
+    for (const [key, labels] of Object.entries(this.labels))
+      readings[key] = [this.at[key] / (labels.length - 1), labels[this.at[key]]];
+    for (const [key, [share, label]] of Object.entries(readings)) {
       const slider = sliderOf(this.controls[key].slug);
-      slider?.setAttribute("data-live", this.owner ? "handle" : "slider");
-      slider?.style.setProperty("--live-text", JSON.stringify(labels[this.at[key]]));
-      slider?.style.setProperty("--live-share", `${(100 * this.at[key]) / (labels.length - 1)}%`);
+      slider?.setAttribute("data-live", this.owner || !(key in this.at) ? "follows" : "leads");
+      slider?.style.setProperty("--live-text", JSON.stringify(label));
+      slider?.style.setProperty("--live-share", `${100 * share}%`);
     }
   }
 
@@ -112,7 +115,7 @@ class Drag {
     drag = null;
     if (!this.keys.some((key) => takenOver.includes(key)))
       for (const figure of this.reels.keys()) if (figure.root.isConnected) figure.showRest();
-    for (const key of this.keys) sliderOf(this.controls[key].slug)?.removeAttribute("data-live");
+    document.querySelectorAll("[data-live]").forEach((slider) => slider.removeAttribute("data-live"));
     document.body.classList.remove("live-dragging", "live-loading");
   }
 }

@@ -85,7 +85,8 @@ export class StandIn {
     const [row, side] = textposition.split(" ");
     const shift = { top: -0.25, middle: 0.25, bottom: 0.75 }[row] * textfont.size;
     const anchor = { left: "end", center: "middle", right: "start" }[side];
-    const style = { fill: textfont.color, "font-size": textfont.size, "text-anchor": anchor };
+    const font = { "font-size": textfont.size, "font-weight": textfont.weight };
+    const style = { fill: textfont.color, "text-anchor": anchor, ...font };
     this.labels.classList.toggle("live-stale", Boolean(stale));
     this.labels.replaceChildren();
     for (const [x, y, i] of points)

@@ -41,7 +41,7 @@ export class Reel {
   }
 
   add(packed) {
-    const { stops, tracks, texts, dimmed, handles, headlines, next } = unpack(packed);
+    const { stops, tracks, texts, dimmed, handles, headlines, implied, next } = unpack(packed);
     for (const track of tracks) track.steps = new Uint16Array(bytes(track.steps));
     stops.forEach((stop, row) => {
       const traces = () => {
@@ -54,7 +54,7 @@ export class Reel {
         for (const [trace, text] of Object.entries(texts)) (changes[trace] ??= {}).text = text[row];
         return changes;
       };
-      this.frames.set(stop, { stop, traces, handles: handles[row], headline: headlines[row] });
+      this.frames.set(stop, { stop, traces, handles: handles[row], headline: headlines[row], implied: implied?.[row] });
     });
     dimmed.forEach((trace) => this.dimmed.add(trace));
     this.next = next;

@@ -1,6 +1,6 @@
 // Dresses a layout in the page's theme, and fits it to the screen.
 
-const NARROW = 520; // pixels
+const NARROW = 560; // pixels
 const isObject = (value) => value?.constructor === Object;
 
 export const isNarrow = (element) => element.clientWidth < NARROW;
@@ -18,7 +18,7 @@ export function dress({ narrow = {}, ...layout }, traces, element) {
   const [background, text, border] = ["background-color", "text-color", "border-color"].map(theme);
   const ruled = { gridcolor: "rgba(128,136,150,0.15)", linecolor: border, zeroline: false, exponentformat: "power" };
   const axis = { ...ruled, showline: true, automargin: true, title: { standoff: 6 }, hoverformat: ".5~g" };
-  const wall = { ...ruled, gridcolor: "rgba(128,136,150,0.4)", showbackground: false };
+  const wall = { ...ruled, gridcolor: "#9aa0ab", showbackground: false, nticks: 5 };
   const legend = layout.showlegend ?? traces.some((trace) => trace.showlegend);
   const template = {
     paper_bgcolor: background,

@@ -1,0 +1,155 @@
+"""Two variables: contours, marginals, principal axes, samples and the matrices."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gaussian import Gaussian, GaussianError
+from gaussian.core.arrays import Array
+from gaussian.core.normal import Axes
+from gaussian.core.words import number
+from gaussian.figures import Handle, Layout, Picture, Trace, layouts, marks
+from gaussian.figures.explore.frame import Frame
+from gaussian.figures.theme import DATA, GUIDE, JOINT, MARGINAL, SEQUENTIAL, Role, escape, strong
+
+# The panels
+_TOP, _SIDE, _NUMBERS = 2, 3, 4
+# Principal axes end on the 90% contour.
+_RADIUS = Gaussian([0, 0], np.eye(2)).ellipse(0.9)[0, 0]
+
+
+def same_scale(frames: Sequence[Frame]) -> bool:
+    """Whether both axes can have one unit, so that angles on the screen are true."""
+    return 1 / 4 <= frames[0].scale / frames[1].scale <= 4
+
+
+def layout(names: Sequence[str], frames: Sequence[Frame]) -> Layout:
+    true_to_scale = {"scaleanchor": "x"} if same_scale(frames) else {}
+    peak = max(frame.peak for frame in frames)
+    top, side = (peak if true_to_scale else frame.peak for frame in frames)
+    hidden = {"visible": False, "fixedrange": True}
+    return {
+        "height": 510,
+        "margin": {"t": 12},
+        "xaxis": layouts.axis(names[0], frames[0].span(4), domain=[0, 0.6]),
+        "yaxis": layouts.axis(names[1], frames[1].span(4), domain=[0, 0.82], **true_to_scale),
+        "xaxis2": {"matches": "x", "domain": [0, 0.6], "anchor": "y2", "showticklabels": False},
+        "yaxis2": hidden | {"range": [0, top], "domain": [0.84, 1], "anchor": "x2"},
+        "xaxis3": hidden | {"range": [0, side], "domain": [0.61, 0.69], "anchor": "y3"},
+        "yaxis3": {"matches": "y", "domain": [0, 0.82], "anchor": "x3", "showticklabels": False},
+        "xaxis4": hidden | {"range": [0, 1], "domain": [0.7, 1], "anchor": "y4"},
+        "yaxis4": hidden | {"range": [10.6, -0.6], "domain": [0.1, 0.82], "anchor": "x4"},
+        "narrow": {
+            "height": 340,
+            "xaxis": {"domain": [0, 0.83]},
+            "xaxis2": {"domain": [0, 0.83]},
+            "xaxis3": {"domain": [0.85, 1]},
+            # A phone has no room for the matrices, which the formulas repeat.
+            "xaxis4": {"range": [2, 3], "domain": [0.9, 1]},
+            "yaxis4": {"domain": [0.9, 1]},
+        },
+    }
+
+
+def picture(
+    model: Gaussian,
+    frames: Sequence[Frame],
+    mean_keys: Sequence[str],
+    axes: Axes | None,
+    axis_keys: Sequence[str],
+    samples: Array | None,
+) -> Picture:
+    """``axis_keys`` name the controls for the two axes' lengths and, if it has one, their angle."""
+    data = [] if samples is None else [marks.points(samples[:, 0], samples[:, 1], DATA, size=4, opacity=0.6, meta="samples")]
+    data += marks.contours(model, JOINT)
+    for name, panel in zip(model.names, (_TOP, _SIDE), strict=True):
+        alone, meta = model.marginal([name]), f"marginal {escape(name)}"
+        data.append(marks.density(alone, MARGINAL.solid, sideways=panel == _SIDE, panel=panel, width=2, shade=0.2, meta=meta))
+    data += _matrices(model)
+    handles = []
+    if axes:
+        reach = _RADIUS * axes.std[:, None] * axes.directions
+        long, short, gap = *reach, np.full(2, np.nan)
+        x, y = (model.mean + np.array([long, -long, gap, short, -short])).T
+        data.append(marks.line(x, y, Role(JOINT.color, "dot"), width=1.5, meta="axes"))
+        labels = ("Long axis", "Short axis", "Turn the axes")
+        for label, key, (x, y) in zip(labels, axis_keys, model.mean + np.array([long, short, -long]), strict=False):
+            handles.append(Handle(x, y, DATA if label == labels[2] else JOINT, label, along=key))
+    handles.append(mean_handle(model, mean_keys))
+    return Picture(data, layout(model.names, frames), handles, headline(model))
+
+
+def mean_handle(model: Gaussian, keys: Sequence[str], panel: int = 1) -> Handle:
+    return Handle(model.mean[0], model.mean[1], JOINT, "Mean", keys[0], keys[1], panel=panel)
+
+
+def headline(model: Gaussian) -> str:
+    a, b = (
+        f"<i>{escape(name)}</i> has mean {strong(number(mean, std))} "
+        f"and standard deviation {strong(number(std), MARGINAL)}"
+        for name, mean, std in zip(model.names, model.mean, model.std, strict=True)
+    )
+    rho = model.corr[0, 1]
+    ending = ("all probability is at one point", "all probability lies on a line", "")[model.rank]
+    correlation = strong(number(rho, min(0.1, 100 * (1 - abs(rho))) or 0.1), JOINT)
+    return f"{a}; {b}. Their correlation is {correlation}{ending and ': '}{ending}."
+
+
+def surface(model: Gaussian) -> Picture:
+    """The density as a hill, on a mesh that follows its contours however thin they are."""
+    if model.rank < 2:
+        raise GaussianError("The covariance is singular, so the density is a wall of infinite height. "
+            "Move ρ away from ±1, and keep both variances above 0.")
+    rim = model.ellipse(0.999) - model.mean
+    mesh = model.mean + np.linspace(0, 1, 41)[:, None, None] * rim
+    heights = model.pdf(mesh.reshape(-1, 2)).reshape(mesh.shape[:2])
+    hill = {"type": "surface", "x": mesh[..., 0], "y": mesh[..., 1], "z": heights, "showscale": False}
+    hill |= {"colorscale": [[0, "#a9cdea"], [0.35, JOINT.color], [1, "#124a7c"]]}
+    spans = [Frame(mean, std).span(4) for mean, std in zip(model.mean, model.std, strict=True)]
+    scene = {
+        "xaxis": layouts.axis(model.names[0], spans[0]),
+        "yaxis": layouts.axis(model.names[1], spans[1]),
+        "zaxis": layouts.axis("density"),
+        "aspectratio": {"x": 1.2, "y": 1.2, "z": 0.7},
+        "camera": {"eye": {"x": 0.7, "y": -1.65, "z": 0.6}, "center": {"z": -0.2}},
+    }
+    margin = dict.fromkeys("lrtb", 0)
+    narrow = {"height": 320, "scene": {"aspectratio": {"x": 0.8, "y": 0.8, "z": 0.55}}}
+    return Picture([hill], {"height": 460, "scene": scene, "margin": margin, "narrow": narrow})
+
+
+def _matrices(model: Gaussian) -> list[Trace]:
+    """Σ, its inverse and its determinant as text in the figure, so that they follow a drag."""
+    inverse = ["", "none", "", ""] if model.rank < 2 else _entries(model.precision)
+    values = [*_entries(model.cov), *inverse, number(np.exp(model.log_det))]
+    return [
+        _BRACKETS,
+        _TITLES,
+        marks.labels([0.32, 0.72] * 4 + [0.52], [1, 1, 2, 2, 5, 5, 6, 6, 9], values, JOINT, at="middle center", panel=_NUMBERS, textfont={"size": 15}, meta="matrices"),
+    ]
+
+
+def _entries(matrix: Array) -> list[str]:
+    scales = np.sqrt(matrix.diagonal())
+    return list(map(number, matrix.flat, np.outer(scales, scales).flat))
+
+
+def _brackets() -> Trace:
+    x, y = [], []
+    for row in (1, 5):
+        for edge, tip in ((0.1, 0.13), (0.94, 0.91)):
+            x += [tip, edge, edge, tip, np.nan]
+            y += [row - 0.5, row - 0.5, row + 1.5, row + 1.5, np.nan]
+    return marks.line(x, y, DATA, width=1.25, panel=_NUMBERS, hoverinfo="skip")
+
+
+_BRACKETS = _brackets()
+_TITLES = marks.labels(
+    [0.52] * 3,
+    [-0.1, 3.9, 8.1],
+    ["Covariance Σ", "Precision Σ⁻¹", "Determinant |Σ|"],
+    DATA,
+    at="middle center",
+    panel=_NUMBERS,
+    textfont={"color": DATA.color, "size": 13},
+)

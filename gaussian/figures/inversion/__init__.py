@@ -1,0 +1,8 @@
+"""Pictures of a Bayesian inversion: prior, likelihood and posterior, beside the evidence."""
+
+from gaussian.figures.inversion.frame import Frame, frame
+from gaussian.figures.inversion.scene import Scene
+from gaussian.figures.inversion.steps import steps
+from gaussian.figures.inversion.whole import Grips, picture
+
+__all__ = ["Frame", "Grips", "Scene", "frame", "picture", "steps"]

@@ -1,0 +1,160 @@
+"""The panels of the picture: the space of x, the space of y, and a line through its points."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from gaussian import Gaussian
+from gaussian.core.linear import Likelihood
+from gaussian.core.words import number
+from gaussian.figures import Handle, Trace, marks
+from gaussian.figures.inversion import shapes
+from gaussian.figures.inversion.frame import Frame
+from gaussian.figures.inversion.scene import LEVELS, Scene
+from gaussian.figures.layouts import Span
+from gaussian.figures.theme import DATA, EVIDENCE, GUIDE, LIKELIHOOD, OBSERVED, POSTERIOR, PRIOR
+
+Drawn = tuple[list[Trace], list[Handle]]
+
+_EARLIER = "one reading earlier"
+_MOST_SINGLE_LIKELIHOODS = 4
+_SAMPLED_LINES = 8
+
+
+class Grips(NamedTuple):
+    """The keys of the controls that handles set, by the name of the variable or the reading.
+
+    The likelihood's handle sets the ``chosen`` reading.
+    """
+
+    means: Mapping[str, str]
+    readings: Mapping[str, str]
+    chosen: str
+
+
+def curves(scene: Scene, frame: Frame, grips: Grips) -> Drawn:
+    """Prior, likelihood and posterior of one variable."""
+    (name,), height = frame.x, frame.x_height
+    prior, posterior, earlier = _beliefs(scene, frame)
+    data = [
+        shapes.bell(prior, PRIOR, height, name="prior"),
+        shapes.bell(_peak(scene, frame), LIKELIHOOD, height, name="likelihood", shade=0.07),
+        shapes.bell(posterior, POSTERIOR, height, name="posterior", shade=0.25),
+        shapes.bell(earlier, GUIDE, height, name=_EARLIER, shade=0, width=1.5),
+    ]
+    handles = [
+        Handle(*_summit(data[0], height), PRIOR, "Prior mean", sets_x=grips.means[name]),
+        _likelihood_handle(_summit(data[1], height), scene, grips),
+    ]
+    if 1 < scene.evidence.dim <= _MOST_SINGLE_LIKELIHOODS:
+        for reading in scene.evidence.names:
+            shown = len(scene.used) > 1 and reading in scene.used
+            peak = _peak(scene.using([reading]), frame) if shown else None
+            alone = shapes.bell(peak, LIKELIHOOD, height, meta=reading, shade=0, width=1)
+            x, y = _summit(alone, height)
+            data += [alone, marks.labels([x], [y], [f"{reading} alone"], LIKELIHOOD)]
+    return data, handles
+
+
+def contours(scene: Scene, frame: Frame, grips: Grips) -> Drawn:
+    """Prior, likelihood and posterior of two variables."""
+    prior, posterior, earlier = _beliefs(scene, frame)
+    likelihood = _likelihood(scene, frame)
+    before = earlier.ellipse(LEVELS[-1]).T if earlier else np.empty((2, 0))
+    centre = posterior.mean if posterior else np.full(2, np.nan)
+    data = [
+        *shapes.rings(prior, PRIOR, "prior"),
+        *shapes.band(likelihood, "likelihood"),
+        *shapes.rings(posterior, POSTERIOR, "posterior", shade=0.22, width=2.25),
+        marks.line(before[0], before[1], GUIDE, width=1.5, name=_EARLIER),
+        marks.points(centre[:1], centre[1:], POSTERIOR, size=7, meta="posterior mean"),
+    ]
+    across, up = (grips.means[name] for name in frame.x)
+    ridge = likelihood.peak.mean if likelihood and len(likelihood.free) < 2 else [np.nan] * 2
+    return data, [
+        Handle(prior.mean[0], prior.mean[1], PRIOR, "Prior mean", sets_x=across, sets_y=up),
+        _likelihood_handle((ridge[0], ridge[1]), scene, grips),
+    ]
+
+
+def evidence(scene: Scene, frame: Frame, grips: Grips, panel: int) -> Drawn:
+    """p(y) for one or two readings, with the observation marked."""
+    names = list(frame.y)
+    expected, at = scene.evidence.marginal(names), [scene.marked(name) for name in names]
+    keys = [grips.readings[name] for name in names]
+    seen = all(name in scene.readings for name in names)
+    if len(names) == 1:
+        top = 0.8 * frame.y_height
+        label = f"y = {number(at[0], expected.std[0])}" if seen else "drag to observe"
+        data = [
+            shapes.bell(expected, EVIDENCE, frame.y_height, meta="evidence", panel=panel),
+            marks.line(at * 2, [0, top if seen else 0], OBSERVED, meta="observed", panel=panel),
+            marks.labels(at, [1.07 * top], [label], OBSERVED, panel=panel),
+        ]
+        return data, [Handle(at[0], top, OBSERVED, "Observation", sets_x=keys[0], panel=panel)]
+    above = at[1] + 0.045 * float(np.ptp(frame.y[names[1]]))
+    label = "observed" if seen else "drag to observe"
+    data = [
+        *shapes.rings(expected, EVIDENCE, "evidence", showlegend=False, panel=panel),
+        marks.labels(at[:1], [above], [label], OBSERVED, panel=panel),
+    ]
+    return data, [Handle(at[0], at[1], OBSERVED, "Observation", keys[0], keys[1], panel=panel)]
+
+
+def lines(scene: Scene, span: Span, grips: Grips, panel: int) -> Drawn:
+    """The points, and the straight lines that are plausible after those used."""
+    belief, role = scene.posterior or scene.prior, POSTERIOR
+    t = np.linspace(*span, 33)
+    heights = belief.affine(np.column_stack([np.ones_like(t), t]))
+    low, high = np.transpose([heights.interval(name, LEVELS[-1]) for name in heights.names])
+    ends = np.array([[1, span[0]], [1, span[1]], [np.nan, np.nan]])
+    drawn = belief.sample(_SAMPLED_LINES, rng=0) @ ends.T
+    names, positions = scene.evidence.names, scene.sensor.matrix[:, 1]
+    values = np.array([scene.marked(name) for name in names])
+    used = np.isin(names, scene.used)
+    data = [
+        marks.area([*t, *t[::-1]], [*low, *high[::-1]], role, meta="line band", panel=panel),
+        marks.line(
+            np.tile(ends[:, 1], _SAMPLED_LINES), drawn.ravel(), role, width=0.75, opacity=0.5,
+            hoverinfo="skip", panel=panel,
+        ),
+        marks.line(t, heights.mean, role, width=2.5, meta="line", panel=panel),
+        marks.points(positions[used], values[used], OBSERVED, size=22, opacity=0.45, panel=panel),
+    ]  # fmt: skip
+    return data, [
+        Handle(x, y, DATA, f"Point {name}", sets_y=grips.readings[name], panel=panel)
+        for name, x, y in zip(names, positions, values, strict=True)
+    ]
+
+
+def _beliefs(scene: Scene, frame: Frame) -> tuple[Gaussian, Gaussian | None, Gaussian | None]:
+    """The prior, the posterior and the one before it, over the variables drawn."""
+    later = scene.posterior, scene.using(scene.used[:-1]).posterior
+    posterior, earlier = (model.marginal(frame.x) if model else None for model in later)
+    return scene.prior.marginal(frame.x), posterior, earlier
+
+
+def _likelihood(scene: Scene, frame: Frame) -> Likelihood | None:
+    if not scene.posterior:
+        return None
+    low, high = np.transpose(list(frame.x.values()))
+    seen = scene.taken.marginal(scene.prior, list(frame.x))
+    return seen.likelihood(scene.readings, centre=(low + high) / 2, scale=(high - low) / 2)
+
+
+def _peak(scene: Scene, frame: Frame) -> Gaussian | None:
+    likelihood = _likelihood(scene, frame)
+    return likelihood.peak if likelihood and not len(likelihood.free) else None
+
+
+def _summit(curve: Trace, height: float) -> tuple[float, float]:
+    if not len(curve["x"]):
+        return np.nan, np.nan
+    top = curve["y"].argmax()
+    return curve["x"][top], min(curve["y"][top], height)
+
+
+def _likelihood_handle(at: tuple[float, float], scene: Scene, grips: Grips) -> Handle:
+    x, y = at if grips.chosen in scene.used else (np.nan, np.nan)
+    return Handle(x, y, LIKELIHOOD, "Likelihood", along=grips.readings[grips.chosen])

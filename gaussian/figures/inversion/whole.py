@@ -1,0 +1,101 @@
+"""The panels side by side, and the sentence under them."""
+
+from gaussian import Gaussian, GaussianError
+from gaussian.core.words import number, share, short
+from gaussian.figures import Layout, Picture, layouts
+from gaussian.figures.inversion import panels
+from gaussian.figures.inversion.frame import Frame
+from gaussian.figures.inversion.panels import Grips
+from gaussian.figures.inversion.scene import Scene
+from gaussian.figures.layouts import Panel, Span, axis
+from gaussian.figures.theme import (
+    EVIDENCE,
+    FLAGGED,
+    OBSERVED,
+    POSTERIOR,
+    PRIOR,
+    Role,
+    escape,
+    strong,
+)
+
+__all__ = ["Grips", "picture"]
+
+SURPRISING = 0.01
+_HEIGHT = 400
+
+
+def picture(scene: Scene, frame: Frame, grips: Grips) -> Picture:
+    parts = [(panels.curves if len(frame.x) == 1 else panels.contours)(scene, frame, grips)]
+    if frame.line:
+        parts.append(panels.lines(scene, frame.line[0], grips, panel=2))
+    parts.append(panels.evidence(scene, frame, grips, panel=len(parts) + 1))
+    data = [trace for traces, _ in parts for trace in traces]
+    handles = [handle for _, own in parts for handle in own]
+    return Picture(data, _layout(frame), handles, _headline(scene, frame))
+
+
+def _layout(frame: Frame) -> Layout:
+    holds = " · 50% and 90% contours" * (len(frame.x) > 1 and not frame.line)
+    row = [_panel(frame.x, frame.x_height, f"<b>Belief about x</b>{holds}", 1.7)]
+    if frame.line:
+        across, up = frame.line
+        row.append(
+            Panel(axis("t", across), axis("y", up), "<b>Data</b> · 90% band of the line", 1.7)
+        )
+    row.append(_panel(frame.y, frame.y_height, strong("Evidence p(y)", EVIDENCE), 1))
+    return layouts.row(row, _HEIGHT)
+
+
+def _panel(spans: dict[str, Span], height: float, title: str, width: float) -> Panel:
+    axes = [axis(short(name, 36), span) for name, span in spans.items()]
+    return Panel(axes[0], [*axes, axis("density", (0, height))][1], title, width)
+
+
+def _headline(scene: Scene, frame: Frame) -> str:
+    if isinstance(scene.outcome, GaussianError):
+        return f"{strong('There is no posterior.', FLAGGED)} {escape(str(scene.outcome))}"
+    if not scene.outcome:
+        beliefs = [f"{_name(name)} is {_spread(scene.prior, name, PRIOR)}" for name in frame.x]
+        way = "Raise “Readings used”" if scene.readings else "Drag the observation, or type one,"
+        return (
+            f"No reading is used yet, so {' and '.join(beliefs)} (mean ± standard deviation). "
+            f"{way} to update the prior."
+        )
+    moves = [
+        f"{_name(name)} from {_spread(scene.prior, name, PRIOR)} "
+        f"to {_spread(scene.outcome, name, POSTERIOR)}"
+        for name in frame.x
+    ]
+    return (
+        f"Observing {_observation(scene)} moves {' and '.join(moves)} "
+        f"(mean ± standard deviation). {_surprise(scene)}"
+    )
+
+
+def _observation(scene: Scene) -> str:
+    if len(scene.used) > 1:
+        return strong(f"{len(scene.used)} readings", OBSERVED)
+    name = scene.used[0]
+    value = number(scene.readings[name], scene.evidence.marginal([name]).std[0])
+    return strong(f"{name if scene.evidence.dim > 1 else 'y'} = {value}", OBSERVED)
+
+
+def _surprise(scene: Scene) -> str:
+    chance = scene.taken.surprise(scene.prior, scene.readings)
+    odds = strong(share(chance) if chance > 1e-15 else "under 1e−15", EVIDENCE)
+    remark = "That is very surprising: check the prior, the sensor and the reading."
+    return (
+        f"The chance of an observation at least this far from the expected one is {odds}. "
+        f"{strong(remark * (chance < SURPRISING), FLAGGED)}"
+    )
+
+
+def _name(name: str) -> str:
+    return f"<i>{escape(short(name, 36))}</i>"
+
+
+def _spread(model: Gaussian, name: str, role: Role) -> str:
+    i = model.names.index(name)
+    mean, std = number(model.mean[i], model.std[i]), number(model.std[i])
+    return strong(mean, role) + strong(f"\N{NBSP}±\N{NBSP}{std}", role)  # a drag may dim just one

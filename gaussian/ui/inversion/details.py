@@ -1,0 +1,150 @@
+"""What explains the figure: the graph, the formulas, the numbers and the code."""
+
+from pathlib import Path
+from string import Template
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from gaussian import Gaussian
+from gaussian.core.words import number
+from gaussian.figures import inversion
+from gaussian.figures.inversion import Scene
+from gaussian.figures.theme import EVIDENCE, LIKELIHOOD, OBSERVED, POSTERIOR, PRIOR
+from gaussian.ui import live, panels
+from gaussian.ui.inversion.experiment import Experiment
+from gaussian.ui.panels import array_code, colored, tex_matrix
+from gaussian.ui.text import plain
+
+_GRAPH = Template(Path(__file__).with_name("graph.html").read_text(encoding="utf-8")).substitute(
+    prior=PRIOR.color, observed=OBSERVED.color, shaded=OBSERVED.tint(0.2)
+)
+_MOST_LISTED = 6
+_SYMBOLS = r"""
+| Symbol | Meaning |
+| --- | --- |
+| $x$ | What is unknown: {variables} |
+| $\mu,\ \Sigma$ | Its mean and covariance before measuring: the current model |
+| $y$ | The readings: $Ax + b$, plus noise |
+| $A$ | The weight of each variable (a column) in each reading (a row) |
+| $b$ | The offset of each reading |
+| $L$ | The precision of the noise. Its covariance is $L^{{-1}}$ |
+| $\sigma$ | A reading's noise as a standard deviation (std). With one reading, $L = 1/\sigma^2$ |
+| $\mu_*,\ \Sigma_*$ | The mean and covariance of $x$ after measuring |
+| $\mathcal N(m, C)$ | The Gaussian with mean $m$ and covariance $C$ |
+"""
+
+
+def graph() -> None:
+    st.html(_GRAPH, width="content")
+
+
+def formulas(scene: Scene) -> None:
+    sensor = scene.taken if scene.used else scene.sensor
+    prior, noise, evidence = scene.prior, sensor.noise, sensor.evidence(scene.prior)
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        weights, offset = tex_matrix(sensor.matrix), tex_matrix(noise.mean, noise.std)
+        panels.formula(
+            colored(r"\textbf{Prior}\quad p(x)", PRIOR)
+            + rf" = \mathcal N(\mu,\ \Sigma) = {_normal(prior)}",
+            colored(r"\textbf{Likelihood}\quad p(y \mid x)", LIKELIHOOD)
+            + r" = \mathcal N(Ax + b,\ L^{-1})"
+            + rf" = \mathcal N\left({weights}\,x + {offset},\ {_covariance(noise)}\right)",
+            colored(r"\textbf{Evidence}\quad p(y)", EVIDENCE)
+            + rf" = \mathcal N(A\mu + b,\ L^{{-1}} + A \Sigma A^\top) = {_normal(evidence)}",
+        )
+        _posterior_formula(scene, evidence, invertible=all(g.rank == g.dim for g in (prior, noise)))
+    listed = [f"*{plain(name)}*" for name in prior.names[:_MOST_LISTED]]
+    more = f" and {prior.dim - _MOST_LISTED} more" * (prior.dim > _MOST_LISTED)
+    right.markdown(_SYMBOLS.format(variables=", ".join(listed) + more))
+
+
+def _posterior_formula(scene: Scene, evidence: Gaussian, invertible: bool) -> None:
+    given, result = "y", ""
+    if scene.posterior:
+        values = [scene.readings[name] for name in scene.used]
+        given = "y = " + colored(tex_matrix(values, evidence.std), OBSERVED)
+        result = " = " + colored(_normal(scene.posterior), POSTERIOR)
+    title = colored(rf"\textbf{{Posterior}}\quad p(x \mid {given})", POSTERIOR)
+    rules = [
+        r"\Sigma_* = (\Sigma^{-1} + A^\top L A)^{-1}",
+        r"\mu_* = \Sigma_* \big(A^\top L\,(y - b) + \Sigma^{-1} \mu\big)",
+    ]
+    if not invertible:
+        rules = [
+            r"\Sigma_* = \Sigma - K A \Sigma",
+            r"\mu_* = \mu + K (y - A\mu - b)",
+            r"K = \Sigma A^\top (L^{-1} + A \Sigma A^\top)^{+}",
+        ]
+    panels.formula(rf"{title} = \mathcal N(\mu_*,\ \Sigma_*){result}", *rules)
+    st.caption(
+        r"Precisions add. $\Sigma_*$ does not depend on $y$: a reading moves the posterior, "
+        "but its value never changes the width."
+        if invertible
+        else "The prior or the noise has no spread in some direction, so its precision is "
+        "infinite. This form, with the gain $K$ and the pseudo-inverse $^+$, needs neither."
+    )
+
+
+def numbers(scene: Scene) -> None:
+    """Every variable before and after, and every reading beside what was expected."""
+    left, right = st.columns(2)
+    columns = _columns("prior", scene.prior)
+    if scene.posterior:
+        columns |= _columns("posterior", scene.posterior)
+    left.dataframe(pd.DataFrame(columns, list(scene.prior.names)))
+    names = scene.evidence.names
+    observed = [f"{scene.readings[name]:.12g}" if name in scene.readings else "" for name in names]
+    columns = _columns("evidence", scene.evidence) | {"observed": observed}
+    used = [name in scene.used for name in names]
+    right.dataframe(pd.DataFrame(columns, list(names)).assign(used=used))
+
+
+def steps(scene: Scene, variables: list[str]) -> None:
+    beliefs = [scene.prior]
+    if scene.readings:
+        beliefs += scene.sensor.only(list(scene.readings)).posteriors(scene.prior, scene.readings)
+    live.chart(inversion.steps(beliefs, variables), key="inversion-steps")
+
+
+def code(experiment: Experiment) -> None:
+    scene = experiment.scene
+    rows = experiment.names.positions(scene.used or experiment.names)
+    corr = experiment.corr[np.ix_(rows, rows)]
+    inverted = [
+        f"y = {array_code(experiment.y[rows])}",
+        "posterior = sensor.posterior(prior, y)",
+        'print("posterior mean", posterior.mean, "std", posterior.std)',
+        'print("chance of an observation as far out", sensor.surprise(prior, y))',
+    ]
+    panels.snippet(
+        "from gaussian import Gaussian, LinearGaussian\n",
+        panels.model_code(scene.prior, "prior"),
+        "noise = Gaussian.from_correlation(",
+        f"    mean={array_code(experiment.offset[rows])},  # the offset b",
+        f"    std={array_code(experiment.std[rows])},",
+        f"    corr={array_code(corr, 9) if np.count_nonzero(corr) > len(rows) else 0},",
+        ")",
+        f"A = {array_code(experiment.matrix[rows], 4)}",
+        "sensor = LinearGaussian(A, noise)\n",
+        "evidence = sensor.evidence(prior)",
+        'print("evidence mean", evidence.mean, "std", evidence.std)',
+        *inverted * bool(scene.used),
+    )
+
+
+def _normal(model: Gaussian) -> str:
+    return rf"\mathcal N\left({tex_matrix(model.mean, model.std)},\ {_covariance(model)}\right)"
+
+
+def _covariance(model: Gaussian) -> str:
+    return tex_matrix(model.cov, np.outer(model.std, model.std))
+
+
+def _columns(title: str, model: Gaussian) -> dict[str, list[str]]:
+    return {
+        f"{title} mean": [number(m, s, 5) for m, s in zip(model.mean, model.std, strict=True)],
+        f"{title} std": [number(std, digits=5) for std in model.std],
+    }

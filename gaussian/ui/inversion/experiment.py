@@ -1,0 +1,109 @@
+"""A prior, a sensor and its readings, in the form in which the page edits them."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gaussian import Gaussian, LinearGaussian
+from gaussian.core.arrays import Array
+from gaussian.core.lazy import lazy
+from gaussian.core.names import Names
+from gaussian.figures.inversion import Scene
+
+MOST = 30  # variables in x, and readings in y
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    """The prior is ``model``'s marginal over ``variables``, which name the columns of ``matrix``.
+
+    The noise is held as standard deviations and correlations, whichever way it was entered.
+    NaN in ``y`` is a reading not yet observed. Only the first ``count`` readings are used.
+    """
+
+    model: Gaussian
+    variables: tuple[str, ...]
+    matrix: Array
+    offset: Array
+    std: Array
+    corr: Array
+    y: Array
+    count: int
+
+    @classmethod
+    def of(cls, model: Gaussian, matrix: ArrayLike, std: ArrayLike, y: ArrayLike) -> Self:
+        """With no offset, independent noise, and every reading used."""
+        y = np.array(y, float, ndmin=1)
+        size, matrix = len(y), np.array(matrix, float, ndmin=2)
+        spread = np.full(size, std, float)
+        return cls(model, model.names, matrix, np.zeros(size), spread, np.eye(size), y, size)
+
+    @lazy
+    def names(self) -> Names:
+        return Names.of(None, len(self.y), prefix="y")
+
+    @lazy
+    def scene(self) -> Scene:
+        noise = Gaussian.from_correlation(self.offset, self.std, self.corr, self.names)
+        pairs = zip(self.names, self.y.tolist(), strict=True)
+        readings = {name: value for name, value in pairs if not math.isnan(value)}
+        used = [name for name in self.names[: self.count] if name in readings]
+        prior = self.model.marginal(self.variables)
+        return Scene(prior, LinearGaussian(self.matrix, noise), readings, used)
+
+    def but(self, **changes: Any) -> Self:
+        return replace(self, **changes)
+
+    def with_cell(self, field: str, index: Any, value: float) -> Self:
+        edited = getattr(self, field).copy()
+        edited[index] = value
+        return self.but(**{field: edited})
+
+    def with_noise(self, noise: Gaussian) -> Self:
+        return self.but(std=noise.std, corr=noise.corr)
+
+    def resized(self, size: int) -> Self:
+        """A new reading repeats the last one's sensor, with noise of its own and no value yet."""
+        kept = min(size, len(self.y))
+        rows, corr, y = np.arange(size).clip(max=kept - 1), np.eye(size), np.full(size, np.nan)
+        corr[:kept, :kept], y[:kept] = self.corr[:kept, :kept], self.y[:kept]
+        sensor = {field: getattr(self, field)[rows] for field in ("matrix", "offset", "std")}
+        return self.but(**sensor, corr=corr, y=y, count=size)
+
+    def simulated(self) -> Self:
+        """With a random value, in keeping with the others, for each reading that has none."""
+        y = self.y.copy()
+        y[np.isnan(y)] = self.scene.evidence.condition(self.scene.readings).sample(1)[0]
+        return self.but(y=y, count=len(y))
+
+    def updated(self) -> Self:
+        """With the posterior as the model, and without the readings that it has taken in.
+
+        A reading whose noise is tied to theirs goes too: the sensor no longer describes it.
+        """
+        scene = self.scene
+        matrix = np.zeros((len(scene.used), self.model.dim))
+        matrix[:, self.model.names.positions(self.variables)] = scene.taken.matrix
+        posterior = LinearGaussian(matrix, scene.taken.noise).posterior(self.model, scene.readings)
+        spent = self.corr[self.names.positions(scene.used)].any(axis=0)
+        return self.but(model=posterior, y=np.where(spent, np.nan, self.y))
+
+
+def example(
+    model: Gaussian, variables: tuple[str, ...], noise: float = 0.5, distance: ArrayLike = 1.5
+) -> Experiment:
+    """Readings of the first variable that varies, in round numbers.
+
+    ``noise``, and each reading's ``distance`` from the mean, are in its standard deviations.
+    """
+    prior = model.marginal(variables)
+    read = int((prior.std > 0).argmax())
+    mean, std = float(prior.mean[read]), float(prior.std[read])
+    unit = std or abs(mean) or 1.0
+    digits = 1 - math.floor(math.log10(unit))
+    y = [round(mean + step * unit, digits) for step in np.ravel(distance).tolist()]
+    matrix = np.eye(prior.dim)[[read] * len(y)]
+    return Experiment.of(model, matrix, float(f"{noise * unit:.2g}"), y).but(variables=variables)

@@ -1,0 +1,124 @@
+"""The whole sensor and its readings, as tables to edit or paste into."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from gaussian import Gaussian, GaussianError
+from gaussian.core.arrays import Array
+from gaussian.ui import inputs, panels, state
+from gaussian.ui.inversion import stored
+from gaussian.ui.inversion.experiment import MOST, Experiment
+
+STD, COVARIANCE, PRECISION = FORMS = "Standard deviations", "Covariance", "Precision L"
+
+Cells = dict[tuple[int, int], object]
+
+
+def editor(experiment: Experiment) -> None:
+    with st.container(horizontal=True):
+        size = len(experiment.y)
+        st.selectbox(
+            "Readings in $y$",
+            range(1, MOST + 1),
+            size - 1,
+            key=(key := f"inversion.size#{size}"),
+            on_change=lambda: _resize(st.session_state[key]),
+            width=130,
+        )
+        form = inputs.segments("Enter the noise as", "inversion.form", FORMS)
+    left, middle, right = st.columns([3, 3, 2])
+    with left:
+        st.caption("**Matrix $A$**: the weight of each variable in each reading")
+        _table("matrix", experiment.matrix, experiment.variables, _edit_matrix)
+    with middle, panels.errors():
+        _noise(experiment, form)
+    with right:
+        st.caption("**Offset $b$ and observed $y$**, empty if not observed")
+        values = np.column_stack([experiment.offset, experiment.y])
+        _table("readings", values, ["offset b", "observed y"], _edit_readings)
+
+
+def _noise(experiment: Experiment, form: str) -> None:
+    noise = experiment.scene.sensor.noise
+    if form == STD:
+        st.caption("**Noise**: the standard deviation of each reading")
+        _table("std", experiment.std[:, None], ["standard deviation σ"], _edit_std)
+        if np.count_nonzero(experiment.corr) > noise.dim:
+            st.caption("The noise is correlated, and stays so. Its covariance shows how.")
+    elif form == COVARIANCE:
+        st.caption("**Noise**: its covariance $L^{-1}$, with variances on the diagonal")
+        _table("covariance", noise.cov, noise.names, _edit_covariance)
+    elif noise.rank == noise.dim:
+        st.caption("**Noise**: its precision $L$, the inverse of its covariance")
+        _table("precision", noise.precision, noise.names, _edit_precision)
+    else:
+        raise GaussianError(
+            "A reading, or a combination of readings, has no noise, so its precision is infinite. "
+            "Enter this noise as standard deviations or as a covariance."
+        )
+
+
+def _table(
+    name: str,
+    values: Array,
+    titles: Sequence[str],
+    edit: Callable[[Experiment, Cells], Experiment],
+) -> None:
+    """Columns go by number, since the grid reserves names that a variable might have."""
+
+    def store(edits: inputs.Edits) -> None:
+        cells = {(row, int(column)): cell for (row, column), cell in edits.items()}
+        stored.change(lambda experiment: edit(experiment, cells))
+
+    rows = [f"y{row + 1}" for row in range(len(values))]
+    frame = pd.DataFrame(values, rows, [str(column) for column in range(len(titles))])
+    columns = {
+        str(column): st.column_config.NumberColumn(title, format="%.6g", step=None)
+        for column, title in enumerate(titles)
+    }
+    inputs.table(f"inversion.table.{name}", frame, store, column_config=columns, placeholder="")
+
+
+def _resize(size: int) -> None:
+    state.apply(stored.as_controls(stored.load().resized(size)))
+
+
+def _edit_matrix(experiment: Experiment, cells: Cells) -> Experiment:
+    return experiment.but(matrix=_filled(experiment.matrix, cells))
+
+
+def _edit_readings(experiment: Experiment, cells: Cells) -> Experiment:
+    for (row, column), cell in cells.items():
+        value = np.nan if column and cell is None else inputs.require_number(cell)
+        experiment = experiment.with_cell("y" if column else "offset", row, value)
+    return experiment
+
+
+def _edit_std(experiment: Experiment, cells: Cells) -> Experiment:
+    return experiment.but(std=_filled(experiment.std[:, None], cells)[:, 0])
+
+
+def _edit_covariance(experiment: Experiment, cells: Cells) -> Experiment:
+    cov = _filled(experiment.scene.sensor.noise.cov, _mirrored(cells))
+    return experiment.with_noise(Gaussian(experiment.offset, cov, experiment.names))
+
+
+def _edit_precision(experiment: Experiment, cells: Cells) -> Experiment:
+    precision = _filled(experiment.scene.sensor.noise.precision, _mirrored(cells))
+    noise = Gaussian.from_precision(experiment.offset, precision, experiment.names)
+    return experiment.with_noise(noise)
+
+
+def _mirrored(cells: Cells) -> Cells:
+    """Two different values pasted into a pair of cells both stand, and are refused later."""
+    return {(column, row): cell for (row, column), cell in cells.items()} | cells
+
+
+def _filled(values: Array, cells: Cells) -> Array:
+    filled = values.copy()
+    for place, cell in cells.items():
+        filled[place] = inputs.require_number(cell)
+    return filled

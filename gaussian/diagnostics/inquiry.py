@@ -153,9 +153,9 @@ class Inquiry:
     def _ordinary_departure(self) -> Departure:
         if not self._flagged.any():
             return self.departure
-        sample, rest = self.sample, ~self._flagged
+        rest = self.values[self.sample.index[~self._flagged]]
         try:
-            return departure_of(Sample(sample.values[rest], sample.names, sample.index[rest]))
+            return departure_of(Sample.of(rest, self.names, len(rest)))
         except GaussianError:  # too few rows are left to judge
             return self.departure
 

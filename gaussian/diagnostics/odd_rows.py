@@ -10,20 +10,14 @@ from gaussian.core.arrays import Array, as_number, frozen
 from gaussian.core.errors import GaussianError
 from gaussian.core.names import Names
 from gaussian.core.normal import Gaussian
-from gaussian.core.relations import Dependency
 from gaussian.core.rows import as_rows, blocks
-from gaussian.diagnostics.sample import left_out_note
 from gaussian.fit.distances import Cut, Distances, cut_for_new_rows
 from gaussian.fit.mcd import Indices, Mask, own_row_cut
+from gaussian.fit.reduction import Reduction, reduced_fit
 from gaussian.fit.result import Fit
-from gaussian.fit.screening import (
-    SAMPLE_ROWS,
-    SINGLE_ROW_SHARE,
-    fit_of_free_columns,
-    free_columns,
-    sample_of,
-    screen,
-)
+from gaussian.fit.screening import SAMPLE_ROWS, SINGLE_ROW_SHARE, sample_of, screen
+
+_EM_ROWS = 100_000  # a longer table with gaps is measured from the fit of a sample
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,81 +62,64 @@ def score(fit: Fit, rows: Any, alpha: float = 0.05) -> Outliers:
     >>> score(mle([9.8, 10.1, 10.0, 9.9, 10.2]), [10.3, 12.0]).flagged
     array([1])
     """
-    model = fit.model
-    values, names = as_rows(rows, model.names)
-    if not model.rank or (model.rank < model.dim and fit.n <= model.rank + 1):
+    model, alpha = fit.model, _checked(alpha)
+    if model.rank < model.dim and fit.n <= model.rank + 1:
         raise GaussianError(
-            f"The fit of {fit.n} rows leaves the spread of these columns open, so it cannot judge "
-            "new rows. Fit more rows, or fewer columns."
+            f"{fit.n} rows cannot fix {model.dim} variables, so this fit cannot judge new rows. "
+            "Fit more rows, or fewer columns."
         )
-    free = fit.marginal(free_columns(model))
-    distances, notes = Distances.of(free, values, names), []
-    broken: dict[int, str] = {}
-    for relation in model.dependencies():
-        if breaking := _breaking(relation, model, values).tolist():
-            distances.squares[breaking] = np.inf
-            broken |= dict.fromkeys(breaking, relation.name)
-            notes.append(f"In the fit {relation}, which fails in {len(breaking):,} of these rows.")
-    level = _per_row(_checked(alpha), distances)
-    found = _result(
-        free, distances, cut_for_new_rows(free, level), notes, also=np.isinf(distances.squares)
-    )
-    culprits = map(broken.get, found.flagged.tolist(), found.culprits)
-    return replace(found, culprits=tuple(culprits), robust=fit.method == "robust", new_rows=True)
-
-
-def _breaking(relation: Dependency, model: Gaussian, values: Array) -> Indices:
-    """The rows that have every value of an exact relation, and do not obey it."""
-    names = [relation.name, *relation.terms]
-    rows = values[:, model.names.positions(names)]
-    seen = np.flatnonzero(~np.isnan(rows).any(axis=1))
-    return seen[np.isinf(model.marginal(names).mahalanobis(rows[seen]))] if seen.size else seen
+    reduction = Reduction(model)
+    free = fit.marginal(reduction.free)
+    distances = Distances.of(free, reduction, as_rows(rows, model.names)[0])
+    found = _result(distances, cut_for_new_rows(free, alpha / max(distances.n, 1)), reduction.notes)
+    return replace(found, robust=fit.method == "robust", new_rows=True)
 
 
 def _classical(values: Array, names: Names, alpha: float, notes: list[str]) -> Outliers:
-    sampled = len(values) > 5 * SAMPLE_ROWS and bool(np.isnan(values).any())
-    fit = fit_of_free_columns(values[sample_of(values, SAMPLE_ROWS)] if sampled else values, names)
-    distances = Distances.of(fit, values, names)
-    level = _per_row(alpha, distances)
+    sampled = len(values) > _EM_ROWS and bool(np.isnan(values).any())
+    fitted = values[sample_of(values, SAMPLE_ROWS)] if sampled else values
+    reduction, fit = reduced_fit(fitted, names)
+    distances = Distances.of(fit, reduction, values)
+    level = alpha / distances.n
     cut = cut_for_new_rows(fit, level) if sampled else partial(own_row_cut, level, fit.n)
     if fit.n <= fit.model.dim + 1:
-        notes = [*notes, f"{fit.n} rows are too few to tell odd ones in {len(names)} columns."]
-    notes = [*notes, *left_out_note(names, fit.model.names), *_sample_note(sampled)]
-    return _result(fit, distances, cut, notes)
+        return _result(distances, cut, [f"{fit.n} rows are too few to tell which of them are odd."])
+    return _result(distances, cut, [*notes, *reduction.notes, *_sample_note(sampled)])
 
 
 def _robust(values: Array, names: Names, alpha: float) -> Outliers:
     bulk = screen(values, names, alpha)
-    fit, distances = bulk.fit, Distances.of(bulk.fit, values, names)
-    cut = cut_for_new_rows(fit, _per_row(SINGLE_ROW_SHARE * alpha, distances))
-    far, grouped = distances.beyond(cut), bulk.grouped_among(distances.filled)
-    notes = [*left_out_note(names, fit.model.names), *_sample_note(len(bulk.sample) == SAMPLE_ROWS)]
-    if near := np.count_nonzero(grouped & ~far):
+    distances = Distances.of(bulk.fit, bulk.reduction, values)
+    cut = cut_for_new_rows(bulk.fit, SINGLE_ROW_SHARE * alpha / distances.n)
+    grouped = bulk.grouped_among(distances.filled)
+    notes = [*bulk.reduction.notes, *_sample_note(len(bulk.sample) < distances.n)]
+    if near := np.count_nonzero(grouped & ~distances.beyond(cut)):
         notes.append(
-            f"The rows flagged include {near} within the cutoff, from a group that lies apart "
+            f"The rows flagged include {near:,} within the cutoff, from a group that lies apart "
             "from the rest along one direction."
         )
-    return replace(_result(fit, distances, cut, notes, also=grouped), robust=True)
+    return replace(_result(distances, cut, notes, grouped), robust=True)
 
 
 def _result(
-    fit: Fit,
-    distances: Distances,
-    cut: Cut,
-    notes: list[str],
-    also: Mask | bool = False,
+    distances: Distances, cut: Cut, notes: list[str], grouped: Mask | bool = False
 ) -> Outliers:
-    model, unbiased = fit.model, (fit.n - 1) / fit.n
-    flagged = np.flatnonzero(distances.beyond(cut) | also)
+    model, n = distances.fit.model, distances.fit.n
+    far = distances.beyond(cut) | grouped
+    flagged = np.flatnonzero(far | distances.breaking())
+    culprits = np.array(model.names, dtype=object)[_culprits(model, distances, flagged)]
+    for relation, rows in distances.broken:
+        culprits[np.searchsorted(flagged, rows[~far[rows]])] = relation.name
+        notes = [*notes, f"The relation {relation} fails in {len(rows):,} of the rows flagged."]
     flagged.setflags(write=False)
     return Outliers(
-        distance=frozen(np.sqrt(unbiased * distances.squares)),
+        distance=frozen(np.sqrt((n - 1) / n * distances.squares)),
         flagged=flagged,
-        cutoff=float(np.sqrt(unbiased * cut(model.dim))),
-        culprits=tuple(model.names.at(_culprits(model, distances, flagged).tolist())),
+        cutoff=float(np.sqrt((n - 1) / n * cut(model.dim))),
+        culprits=tuple(culprits),
         observed=distances.observed,
         columns=model.names,
-        n=fit.n,
+        n=n,
         notes=tuple(notes),
     )
 
@@ -164,10 +141,6 @@ def _culprits(model: Gaussian, distances: Distances, flagged: Indices) -> Indice
     surprise = pull / np.sqrt(np.where(gaps, np.inf, precision))
     worst: Indices = surprise.argmax(axis=1)
     return worst
-
-
-def _per_row(alpha: float, distances: Distances) -> float:
-    return alpha / max(int(np.count_nonzero(distances.observed)), 1)
 
 
 def _sample_note(sampled: bool) -> list[str]:

@@ -8,9 +8,10 @@ import numpy as np
 
 from gaussian.core.arrays import Array
 from gaussian.core.names import Names
-from gaussian.core.words import listing
 from gaussian.fit.mcd import Indices
-from gaussian.fit.screening import fit_of_free_columns, sample_of, with_gaps_drawn
+from gaussian.fit.moments import Moments
+from gaussian.fit.reduction import reduced_fit
+from gaussian.fit.screening import sample_of, with_gaps_drawn
 
 _NEARLY_COMPLETE = 0.95
 
@@ -35,18 +36,11 @@ class Sample:
                 notes.append(f"The tests use the {len(rows):,} rows that have no gap.")
             else:
                 notes.append("For the tests, each gap holds a random draw from the fit.")
-        fit = fit_of_free_columns(rows, names)
-        if (free := fit.model.names) != names:
-            rows = rows[:, names.positions(free)]
-        return cls(with_gaps_drawn(fit, rows), free, index, (*notes, *left_out_note(names, free)))
+        reduction, fit = reduced_fit(rows, names)
+        rows = with_gaps_drawn(fit, reduction.rows(rows))
+        return cls(rows, reduction.free, index, (*notes, *reduction.notes))
 
     @cached_property
     def white(self) -> Array:
         """The rows with mean zero and the identity as their covariance."""
-        return fit_of_free_columns(self.values, self.names).model.whiten(self.values)
-
-
-def left_out_note(names: Names, free: Names) -> list[str]:
-    if not (others := [name for name in names if name not in free]):
-        return []
-    return [f"Left out as constant, or as following from the other columns: {listing(others)}."]
+        return Moments.of(self.values, self.names).fit().model.whiten(self.values)

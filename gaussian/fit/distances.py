@@ -8,35 +8,48 @@ from typing import Self
 import numpy as np
 
 from gaussian.core.arrays import Array
-from gaussian.core.names import Names
+from gaussian.core.relations import Dependency
 from gaussian.fit.mcd import Indices, Mask, new_row_cut
+from gaussian.fit.reduction import Reduction
 from gaussian.fit.result import Fit
 
 Cut = Callable[[int], float]  # the squared distance allowed to a row with this many values
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Distances:
-    rows: Array  # in the fit's columns
+    fit: Fit  # of the free columns
+    rows: Array  # in those columns
     filled: Array  # with conditional means in the gaps, which add nothing to a distance
     squares: Array  # NaN for an empty row
     observed: Indices  # how many values each row has
+    broken: list[tuple[Dependency, Indices]]
 
     @classmethod
-    def of(cls, fit: Fit, values: Array, names: Names) -> Self:
-        """``fit`` has full rank, and some or all of the columns."""
-        model = fit.model
-        rows = values if model.names == names else values[:, names.positions(model.names)]
-        filled, observed = rows, np.full(len(rows), model.dim)
+    def of(cls, fit: Fit, reduction: Reduction, values: Array) -> Self:
+        filled = rows = reduction.rows(values)
+        observed = np.full(len(rows), fit.model.dim)
         if (gaps := np.isnan(rows)).any():
             filled, observed = fit.impute(rows)[0], observed - np.count_nonzero(gaps, axis=1)
-        squares = np.square(model.mahalanobis(filled)) if len(rows) else np.empty(0)
+        squares = np.square(fit.model.mahalanobis(filled)) if len(rows) else np.empty(0)
         squares[observed == 0] = np.nan
-        return cls(rows, filled, squares, observed)
+        return cls(fit, rows, filled, squares, observed, reduction.broken(values))
+
+    @property
+    def n(self) -> int:
+        """The rows that have a distance."""
+        return int(np.count_nonzero(self.observed))
 
     def beyond(self, cut: Cut) -> Mask:
-        cuts = np.array([np.inf, *map(cut, range(1, self.rows.shape[1] + 1))])
+        cuts = np.array([np.inf, *map(cut, range(1, self.fit.model.dim + 1))])
         return self.squares > cuts[self.observed]
+
+    def breaking(self) -> Mask:
+        """The rows in which an exact relation fails."""
+        breaking = np.zeros(len(self.rows), dtype=bool)
+        for _, rows in self.broken:
+            breaking[rows] = True
+        return breaking
 
 
 def cut_for_new_rows(fit: Fit, level: float) -> Cut:

@@ -8,7 +8,7 @@ import numpy as np
 from gaussian.core.rows import as_rows
 from gaussian.fit.distances import Distances, cut_for_new_rows
 from gaussian.fit.mcd import consistency
-from gaussian.fit.moments import mle
+from gaussian.fit.moments import Moments
 from gaussian.fit.result import Fit
 from gaussian.fit.screening import SINGLE_ROW_SHARE, screen
 
@@ -27,15 +27,16 @@ def robust(rows: Any) -> Fit:
     """
     values, names = as_rows(rows)
     bulk = screen(values, names, _ALPHA)
-    distances = Distances.of(bulk.fit, values, names)
-    used = distances.observed > 0
-    level = max(bulk.level, SINGLE_ROW_SHARE * _ALPHA / used.sum())
-    kept = ~distances.beyond(cut_for_new_rows(bulk.fit, level))
-    kept &= ~bulk.grouped_among(distances.filled)
-    kept[bulk.sample] = bulk.kept
-    fit = mle(dict(zip(names, values[kept].T, strict=True)))
-    left_out = int(np.count_nonzero(~kept))
-    note = f"The robust fit leaves out {left_out or 'none'} of the {used.sum()} rows."
+    distances = Distances.of(bulk.fit, bulk.reduction, values)
+    strictest = SINGLE_ROW_SHARE * _ALPHA / distances.n
+    # Rows beyond the sample get the cut at which the sample settled.
+    odd = distances.beyond(cut_for_new_rows(bulk.fit, max(bulk.level, strictest)))
+    odd[bulk.sample] = ~bulk.kept
+    odd |= distances.beyond(cut_for_new_rows(bulk.fit, strictest))
+    odd |= bulk.grouped_among(distances.filled) | distances.breaking()
+    left_out = int(np.count_nonzero(odd))
+    fit = Moments.of(values[~odd] if left_out else values, names).fit()
+    note = f"The robust fit leaves out {f'{left_out:,}' if left_out else 'none'} of the rows."
     return replace(
         fit,
         model=fit.model.widened(consistency(1 - bulk.level, bulk.fit.model.dim) ** 0.5),

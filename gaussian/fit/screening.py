@@ -11,7 +11,8 @@ from gaussian.core.normal import Gaussian
 from gaussian.fit import mcd
 from gaussian.fit.clusters import Boundary, separate_group
 from gaussian.fit.mcd import Indices, Mask
-from gaussian.fit.moments import mle
+from gaussian.fit.moments import Moments
+from gaussian.fit.reduction import Reduction, reduced_fit
 from gaussian.fit.result import Fit
 
 SAMPLE_ROWS = 20_000
@@ -24,11 +25,12 @@ _MAX_GROUPS = 4
 _GAP_ROUNDS = 3
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Bulk:
     """The outcome of screening a table, or a sample of a long one."""
 
-    fit: Fit  # of the rows kept, in the columns that do not follow from the others
+    reduction: Reduction
+    fit: Fit  # of the rows kept, in the free columns
     sample: Indices
     kept: Mask  # over the sample, like the next
     grouped: Mask
@@ -52,21 +54,23 @@ class Bulk:
 def screen(values: Array, names: Names, alpha: float) -> Bulk:
     """Leave out some row in about ``alpha`` of clean tables, and every row far from the bulk."""
     sample = sample_of(values, SAMPLE_ROWS)
-    pilot, trusted = _pilot(values[sample], names)
-    names, rows = pilot.model.names, values[sample][:, names.positions(pilot.model.names)]
+    trusted = _tame(values[sample])
+    reduction, fit = reduced_fit(values[sample[trusted]], names)
+    names, rows = reduction.free, reduction.rows(values[sample])
     if len(rows) <= 2 * len(names):
         raise GaussianError(
-            f"The robust fit of {len(names)} columns needs more than {2 * len(names)} rows, but "
-            f"there are {len(rows)}. Choose fewer columns, or use the ordinary fit."
+            f"The robust fit needs more than twice as many rows as columns, and there are only "
+            f"{len(rows)} rows. Choose fewer columns, or use the ordinary fit."
         )
-    fit = pilot
     # Gaps are drawn from the latest fit, so the rows that it leaves out stop shaping the draws.
     for _ in range(_GAP_ROUNDS if np.isnan(rows).any() else 1):
         kept, grouped, boundaries = _screen_complete(with_gaps_drawn(fit, rows), fit.model, alpha)
         if (kept == trusted).all():
             break
-        fit, trusted = mle(_columns(rows[kept], names)), kept
-    return Bulk(fit, sample, kept, grouped, boundaries, alpha)
+        if (refit := Moments.of(rows[kept], names).fit()).model.rank < len(names):
+            break  # the draws hid a relation among the rows kept
+        fit, trusted = refit, kept
+    return Bulk(reduction, fit, sample, kept, grouped, boundaries, alpha)
 
 
 def sample_of(values: Array, limit: int) -> Indices:
@@ -75,21 +79,6 @@ def sample_of(values: Array, limit: int) -> Indices:
         return mcd.subsample(len(values), limit)
     used = np.flatnonzero(~np.isnan(values).all(axis=1))
     return used[mcd.subsample(len(used), limit)]
-
-
-def free_columns(model: Gaussian) -> Names:
-    """The variables that are not constant and do not follow from the others."""
-    dependent = model.names.positions([relation.name for relation in model.dependencies()])
-    return model.names.at(model.names.others(dependent))
-
-
-def fit_of_free_columns(values: Array, names: Names) -> Fit:
-    fit = mle(_columns(values, names))
-    if fit.model.rank == fit.model.dim:
-        return fit
-    if not (free := free_columns(fit.model)):
-        raise GaussianError("No column varies, so no row differs from another.")
-    return mle(_columns(values[:, names.positions(free)], free))
 
 
 def with_gaps_drawn(fit: Fit, rows: Array) -> Array:
@@ -101,21 +90,13 @@ def with_gaps_drawn(fit: Fit, rows: Array) -> Array:
     return np.where(gaps, fit.impute(rows - noise)[0] + noise, rows)
 
 
-def _columns(values: Array, names: Names) -> dict[str, Array]:
-    return dict(zip(names, values.T, strict=True))
-
-
-def _pilot(rows: Array, names: Names) -> tuple[Fit, Mask]:
-    """A first fit to whiten by, and its rows. One cell of 9.9e37 would cost it every digit."""
-    if len(rows) > 2 * len(names) and not np.isinf(rows).any():
-        wildness = np.abs(_column_scores(rows)).max(axis=1)
-        tame = wildness <= max(_WILD, np.quantile(wildness, 0.6, method="higher"))
-        if not tame.all():
-            pilot, full = mle(_columns(rows[tame], names)), fit_of_free_columns(rows, names)
-            # A relation that only the wild rows break must stay in view.
-            if set(full.model.names) <= set(free_columns(pilot.model)):
-                return fit_of_free_columns(rows[tame], names), tame
-    return fit_of_free_columns(rows, names), np.ones(len(rows), dtype=bool)
+def _tame(rows: Array) -> Mask:
+    """The rows for a first fit to whiten by. One cell of 9.9e37 would cost it every digit."""
+    if len(rows) <= 2 * rows.shape[1] or np.isinf(rows).any() or np.isnan(rows).all(axis=0).any():
+        return np.ones(len(rows), dtype=bool)
+    wildness = np.abs(_column_scores(rows)).max(axis=1)
+    tame: Mask = wildness <= max(_WILD, np.quantile(wildness, 0.6, method="higher"))
+    return tame
 
 
 def _screen_complete(

@@ -11,6 +11,8 @@ _NUMBER = re.compile(r"(?<!\S)[-+−]?[.,]?\d[\d.,]*(?:[eEdD][-+]?\d+)?%?(?!\S)"
 
 def find(lines: list[str], heading: str) -> Spans:
     """Where each column starts and ends; nothing if cutting at every space will do, or must."""
+    if not any("  " in line for line in [heading, *lines]) or not lines:
+        return ()
     counts = [len(_NUMBER.findall(line)) for line in lines]
     usual = median(counts)
     rows = [

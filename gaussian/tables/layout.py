@@ -86,18 +86,18 @@ def _without_header(head: Head) -> Layout:
 
 def _check_for_lost_names(head: Head) -> None:
     """Refuse where the line above the numbers looks like names, but they do not match up."""
-    row = int(np.argmax(head.data)) - 1
-    if row < 0 or head.comment[row] or head.separator is None:
+    above = (head.filled.any(axis=0) & ~head.number.any(axis=0))[: head.block[0]]
+    if not above.any() or head.separator in (None, " "):
         return
-    count, whole_numbers = head.word[:, row].sum(), not head.grid.numbers.marks[:, head.block].any()
-    if count < 2 or count < head.grid.widths[row]:
+    row = int(np.flatnonzero(above)[-1])
+    count = head.word[:, row].sum()
+    is_apart = head.comment[row] or head.blank[row + 1]
+    if is_apart or not 1 < count == head.grid.widths[row] < head.fields <= 2 * count:
         return
-    if head.separator == "," and whole_numbers and count < head.fields <= 2 * count:
+    if head.separator == "," and not head.grid.numbers.marks[:, head.block].any():
         advice = "as when commas are both separator and decimal mark: save it with semicolons"
-    elif head.separator != " " and head.fields <= 2 * count:
-        advice = "so names and columns cannot be matched: name every column"
     else:
-        return
+        advice = "so names and columns cannot be matched: name every column"
     raise GaussianError(
         f"Line {head.grid.lines[row]} has {count} names but the rows have {head.fields} cells, "
         f"{advice}, or set the header row."

@@ -14,28 +14,32 @@ from gaussian.tables.numbers import Kind, parse
 from gaussian.tables.table import Settings
 
 NAMES = {",": "comma", ";": "semicolon", "\t": "tab", "|": "pipe", " ": "space", "": "none"}
-_METADATA = r"#|[^\W\d][^,;\t|]*(?:: | = )[^,;\t|]*$"
 _TOP_LINES = 1_000
 _SAMPLE_LINES = 200
 _SAMPLE_CHARACTERS = 6_000
+_METADATA = re.compile(r"#|[^\W\d][^,;\t|]*(?:: | = )[^,;\t|]*$")
+_NUMBER_OR_GAP = re.compile(
+    r"""(?:^|[,;|\s"'])(?:[^\w\s(\[]{0,2}\d[\d.]*(?:[eE][-+]?\d+)?[%€]?|NA|NaN|nan)(?:$|[,;|\s"'])"""
+)
 
 
 def detect(start: str, settings: Settings) -> Dialect:
     """The dialect of a file that begins with ``start``."""
-    skipped = max(0, (settings.header or 0) - 1)
-    top = start.split("\n", skipped + _TOP_LINES)[skipped:-1]
-    lines = _sample(top)
-    quote = "'" if _uses_single_quotes(lines) else '"'
+    top = _top(start, max(0, (settings.header or 0) - 1))
+    with_digits = [
+        line for line in top if re.search(r"\d", line) and not re.match(words.COMMENT, line)
+    ]
+    rows = [line for line in with_digits if not _METADATA.match(line)] or with_digits
+    sample = _sample(rows)
+    heading = top[0] if settings.header and top else _likely_heading(top)
+    quote = "'" if _uses_single_quotes(sample) else '"'
     if settings.separator is not None:
         separator = _checked(settings.separator)
     elif declared := re.match(r'(?i)"?sep=(.)\W*?\n', start):
         separator = _checked(declared[1])
     else:
-        separator = _choose(_candidates(lines, top, quote, settings.decimal), lines)
-    if separator == " " and lines:
-        rows = [line for line in top if re.search(r"\d", line) and not line.startswith("#")]
-        return Dialect(" ", quote, aligned.find(rows or lines, _heading(top)))
-    return Dialect(separator, quote)
+        separator = _choose(_Trial(sample, heading, quote).candidates(settings.decimal), sample)
+    return Dialect(separator, quote, aligned.find(rows, heading) if separator == " " else ())
 
 
 def _checked(separator: str) -> str:
@@ -49,16 +53,21 @@ def _checked(separator: str) -> str:
     return symbol
 
 
-def _sample(top: list[str]) -> list[str]:
-    """Lines with digits, from all over the top, so that titles and metadata count for little."""
-    lines = [
-        line[:_SAMPLE_CHARACTERS]
-        for line in top
-        if re.search(r"\d", line) and not re.match(words.COMMENT, line) and line.count('"') % 2 == 0
-    ]
-    lines = [line for line in lines if not re.match(_METADATA, line)] or lines
+def _top(start: str, skipped: int) -> list[str]:
+    """The first lines, with those of a quoted cell joined."""
+    lines = start.split("\n", min(skipped, len(start)) + _TOP_LINES)[skipped:-1]
+    text = "\n".join(lines).replace("\0", "")
+    if any(line.count('"') % 2 for line in lines):
+        quoted = r'(?<![^,;|\s])"(?:[^"]|""){0,2000}+"(?![^,;|\s])'
+        text = re.sub(quoted, lambda cell: cell[0].replace("\n", " "), text)
+    return [line[:100_000] for line in text.split("\n")]
+
+
+def _sample(rows: list[str]) -> list[str]:
+    """Lines from all over the top, so that titles and metadata count for little."""
+    lines = [line[:_SAMPLE_CHARACTERS] for line in rows]
     step = max(len(lines) // _SAMPLE_LINES, sum(map(len, lines)) // _SAMPLE_CHARACTERS) + 1
-    return lines[::-1][:: min(step, len(lines) // 5 + 1)][::-1]
+    return lines[:: min(step, len(lines) // 7 + 1)]
 
 
 def _uses_single_quotes(lines: list[str]) -> bool:
@@ -66,93 +75,84 @@ def _uses_single_quotes(lines: list[str]) -> bool:
     return 2 * sum(map(bool, quoted)) > len(lines) and not any('"' in line for line in lines)
 
 
-def _heading(top: list[str]) -> str:
-    """The last line of the upper half that has letters but no number: likely the names."""
-    number = re.compile(
-        r"""(?:^|[,;|\s"'])[^\w\s(\[]{0,2}\d[\d.]*(?:[eE][-+]?\d+)?%?(?:$|[,;|\s"'])"""
-    )
-    upper = (line[:_SAMPLE_CHARACTERS] for line in reversed(top[: (len(top) + 1) // 2]))
-    return next(
-        (
-            line
-            for line in upper
-            if re.search(r"[^\W\d]", line)
-            and not number.search(line)
-            and not re.fullmatch(r"(?i)[\W]*(?:(?:na|nan|null|n/a)\W*)+", line)
-        ),
-        "",
-    )
+def _likely_heading(top: list[str]) -> str:
+    """The last line of the upper half that has letters but no number."""
+    upper = reversed(top[: (len(top) + 1) // 2])
+    worded = (line for line in upper if not _NUMBER_OR_GAP.search(line))
+    return next((line for line in worded if re.search(r"[^\W\d]", line)), "")
 
 
-def _candidates(lines: list[str], top: list[str], quote: str, decimal: str | None) -> list[str]:
-    """The separators that leave the most digits in whole numbers: not the comma of 1,5;2,5."""
-    present = [s for s in NAMES if 3 * sum(s in line.strip(" ") for line in lines) > len(lines)]
-    if len(present) < 2:
-        return [""]
-    rows = {
-        s: [next(Dialect(s, quote).rows([Dialect(s).tidy(line)]), []) for line in lines]
-        for s in present
-    }
-    digits = _digits_in_numbers(rows)
-    best = max([s for s in present if s not in ("", " ")], key=digits.__getitem__, default="")
-    heading = _heading(top)
-    if " " in present and digits[" "] > digits[best]:
-        # Spaces also stand in labels such as "Plot 12", so they count last.
-        is_rival = (
-            best and digits[best] and (best != "," or "," in heading or not _is_even(rows[" "]))
-        )
-        tabs_align = (
-            best == "\t"
-            and digits[" "] > 2 * digits[best]
-            and _is_even(rows[" "])
-            and heading.count("\t") + 1 != mode(map(len, rows[best]))
-        )
-        best = best if is_rival and not tabs_align else " "
-    elif " " in present and not best and digits[" "] == digits[""]:
-        best = " "
-    if (
-        best in (",", " ")
-        and digits[""] >= 0.9 * digits[best]
-        and _is_one_column(rows[best], best, heading, decimal)
-    ):
-        return [""]
-    if not digits[best] or best in ("", " "):
-        return [best]
-    return [s for s in present if s not in ("", " ") and digits[s] == digits[best]]
+class _Trial:
+    """Some lines cut by each separator in turn, to rule out those that would cut numbers apart."""
 
+    def __init__(self, lines: list[str], heading: str, quote: str) -> None:
+        self.heading, self.quote = heading, quote
+        stripped = [line.strip(" ") for line in lines]
+        present = [s for s in NAMES if 3 * sum(s in line for line in stripped) > len(lines)]
+        self.rows = {s: [self._cut(line, s) for line in lines] for s in present}
+        cells = [(s, cell) for s, rows in self.rows.items() for row in rows for cell in row]
+        kinds = parse(pa.array([cell for _, cell in cells], pa.string())).kinds
+        self.digits = dict.fromkeys(NAMES, 0)
+        """How many digits each separator leaves in cells that are numbers."""
+        for index in np.flatnonzero(kinds > Kind.WORD):
+            separator, cell = cells[index]
+            self.digits[separator] += sum(map(str.isdigit, cell))
 
-def _digits_in_numbers(rows: dict[str, list[list[str]]]) -> dict[str, int]:
-    cells = [(s, cell) for s, cut in rows.items() for row in cut for cell in row]
-    kinds = parse(pa.array([cell for _, cell in cells], pa.string())).kinds
-    digits = dict.fromkeys(rows, 0)
-    for index in np.flatnonzero(kinds > Kind.WORD):
-        separator, cell = cells[index]
-        digits[separator] += sum(map(str.isdigit, cell))
-    return digits
+    def _cut(self, line: str, separator: str) -> list[str]:
+        dialect = Dialect(separator, self.quote)
+        return next(dialect.rows([dialect.tidy(line)]), [])
 
+    def _evenness(self, separator: str) -> int:
+        lengths = [len(row) for row in self.rows[separator]]
+        return lengths.count(mode(lengths))
 
-def _is_even(rows: list[list[str]]) -> bool:
-    lengths = [len(row) for row in rows]
-    return lengths.count(mode(lengths)) >= 0.8 * len(rows)
+    def _fits_heading(self, separator: str) -> bool:
+        names = self._cut(self.heading, separator)
+        return len(names) > 1 and len(names) == mode(map(len, self.rows[separator]))
 
+    def candidates(self, decimal: str | None) -> list[str]:
+        marks = [separator for separator in self.rows if separator not in ("", " ")]
+        best = max(marks, key=self.digits.__getitem__, default="")
+        if " " in self.rows and self._is_spaced(best):
+            best = " "
+        as_one = best in (",", " ") and 0 < 0.9 * self.digits[best] <= self.digits[""]
+        if as_one and self._is_one_column(best, decimal):
+            return [""]
+        if best not in marks or not self.digits[best]:
+            return [best]
+        tied = [separator for separator in marks if self.digits[separator] == self.digits[best]]
+        return [separator for separator in tied if self._fits_heading(separator)] or tied
 
-def _is_one_column(
-    rows: list[list[str]], separator: str, heading: str, decimal: str | None
-) -> bool:
-    """Each line reads both as one number, such as 1,5 or 1 234, and as several."""
-    lengths = {len(row) for row in rows}
-    if heading:
-        names = next(Dialect(separator).rows([Dialect(separator).tidy(heading)]))
-        return len(names) not in lengths or (len(names) == 1)
-    padded = any(re.match(r"0\d", cell) for row in rows for cell in row[1:])
-    if len(lengths) > 1 or padded or (separator == "," and decimal in (",", "comma")):
-        return True
-    if separator == "," and lengths == {2} and not any("." in row[1] for row in rows):
-        raise GaussianError(
-            f"A line such as {','.join(rows[0])} could be one number or two: "
-            "set the separator to none or to comma."
-        )
-    return False
+    def _is_spaced(self, rival: str) -> bool:
+        """Spaces also stand in labels such as "Plot 12", so they need more to speak for them."""
+        if not rival or not self.digits[rival]:
+            return self.digits[" "] >= max(1, self.digits[""])
+        if self.digits[" "] <= self.digits[rival]:
+            return False
+        if self._fits_heading(rival) != self._fits_heading(" "):
+            return self._fits_heading(" ")
+        is_weak = rival == "," or (rival == "\t" and self.digits[" "] > 2 * self.digits[rival])
+        return is_weak and self._evenness(" ") >= self._evenness(rival) - 1
+
+    def _is_one_column(self, separator: str, decimal: str | None) -> bool:
+        """Each line reads both as one number, such as 1,5 or 1 234, and as several."""
+        if self.heading:
+            return not self._fits_heading(separator)
+        rows = self.rows[separator]
+        lengths = {len(row) for row in rows}
+        has_leading_zeros = any(re.match(r"0\d", cell) for row in rows for cell in row[1:])
+        if (
+            len(lengths) > 1
+            or has_leading_zeros
+            or (separator == "," and decimal in (",", "comma"))
+        ):
+            return True
+        if separator == "," and lengths == {2} and not any("." in row[1] for row in rows):
+            raise GaussianError(
+                f"A line such as {','.join(rows[0])} could be one number or two: "
+                "set the separator to none or to comma."
+            )
+        return False
 
 
 def _choose(candidates: list[str], lines: list[str]) -> str:

@@ -9,6 +9,7 @@ from itertools import islice
 import python_calamine as calamine
 
 _BATCH_CELLS = 200_000
+_ENCRYPTED = ["EncryptedPackage".encode("utf-16-le"), b"encrypted-package"]
 
 
 def _send(message: object) -> None:
@@ -51,6 +52,12 @@ def _load(raw: bytes, name: str | None, max_cells: int) -> None:
     return _send(None)
 
 
+def _cause(error: calamine.CalamineError, raw: bytes) -> str:
+    if isinstance(error, calamine.PasswordError) or any(sign in raw for sign in _ENCRYPTED):
+        return "protected"
+    return "large" if "Cell limit" in str(error) else "damaged"
+
+
 def main() -> None:
     raw, name, max_cells, max_memory = pickle.load(sys.stdin.buffer)
     if sys.platform == "linux":
@@ -63,11 +70,7 @@ def main() -> None:
     try:
         _load(raw, name, max_cells)
     except calamine.CalamineError as error:
-        locked = (
-            isinstance(error, calamine.PasswordError)
-            or "EncryptedPackage".encode("utf-16-le") in raw
-        )
-        _send(("protected" if locked else "damaged", [], name, 0))
+        _send((_cause(error, raw), [], name, 0))
 
 
 if __name__ == "__main__":

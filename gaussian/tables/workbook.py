@@ -16,7 +16,10 @@ from gaussian.tables.grid import Cells, Grid, Source
 from gaussian.tables.numbers import Mark
 from gaussian.tables.table import Settings
 
-_DAMAGED = "The workbook is damaged or cut short: save it again, or save the table as CSV."
+_DAMAGED = (
+    "The workbook is damaged, cut short, or has a sheet too large to open: "
+    "save it again, or save the table as CSV."
+)
 _TOO_LARGE = (
     f"The workbook is over the limit of {limits.MAX_SHEET_CELLS:,} cells in a sheet's used range, "
     f"or of {limits.MAX_WORKBOOK_MEMORY // limits.MB} MB of memory: "
@@ -55,7 +58,7 @@ def _check_archive(file: BinaryIO) -> None:
         members = zipfile.ZipFile(file).infolist()
     except (zipfile.BadZipFile, ValueError, NotImplementedError, OSError):
         raise GaussianError(_DAMAGED) from None
-    if not any(m.filename == "content.xml" or m.filename.startswith("xl") for m in members):
+    if not any(m.filename.startswith(("xl", "META-INF/manifest.xml")) for m in members):
         raise GaussianError(
             "The file is an archive or a document, not a workbook: take the table out of it."
         )

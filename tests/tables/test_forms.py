@@ -1,0 +1,293 @@
+"""One small table, in the forms that people and programs save it in."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from gaussian import tables
+
+X, Y = [1.5, 2.25, -3.0, 4.75], [10.0, 25.0, 31.0, 1200.0]
+ROWS = "1.5,10\n2.25,25\n-3,31\n4.75,1200\n"
+PLAIN = "x,y\n" + ROWS
+NAMED = "site,x,y\nA,1.5,10\nB,2.25,25\nC,-3,31\nD,4.75,1200\n"
+GERMAN = NAMED.replace(",", ";").replace(".", ",")
+SPACED = PLAIN.replace(",", " ")
+
+FORMS = {
+    "plain": PLAIN,
+    "no final newline": PLAIN.strip(),
+    "CRLF": PLAIN.replace("\n", "\r\n"),
+    "CR": PLAIN.replace("\n", "\r"),
+    "CR CR LF": PLAIN.replace("\n", "\r\r\n"),
+    "end-of-file mark": PLAIN + "\x1a",
+    "tabs": NAMED.replace(",", "\t"),
+    "pipes": NAMED.replace(",", "|"),
+    "semicolons with points": NAMED.replace(",", ";"),
+    "semicolons with commas": GERMAN,
+    "tabs with commas": GERMAN.replace(";", "\t"),
+    "spaces with commas": GERMAN.replace(";", " "),
+    "single spaces": SPACED,
+    "space after comma": NAMED.replace(",", ", "),
+    "space before quote": "site, x, y\n"
+    + "".join(f'"a, b", "{x}", {y}\n' for x, y in zip(X, Y, strict=True)),
+    "single quotes": "'site','x','y'\n"
+    + "".join(f"'a, b',{x},{y}\n" for x, y in zip(X, Y, strict=True)),
+    "sep line": "sep=;\n" + GERMAN,
+    "quoted decimal commas": 'x,y\n"1,5",10\n"2,25",25\n-3,31\n"4,75",1200\n',
+    "trailing separator": PLAIN.replace("\n", ",\n"),
+    "trailing separator on rows": "x,y\n" + ROWS.replace("\n", ",\n"),
+    "trailing separator on header": "x,y,\n" + ROWS,
+    "leading empty column": "".join(f",{line}\n" for line in PLAIN.split()),
+    "R write.csv": '"","x","y"\n"1",1.5,10\n"2",2.25,25\n"3",-3,31\n"4",4.75,1200\n',
+    "R write.table": '"x" "y"\n"1" 1.5 10\n"2" 2.25 25\n"3" -3 31\n"4" 4.75 1200\n',
+    "R print": "            x    y\nNew York  1.5   10\n"
+    "Rome     2.25   25\nSan Jose   -3   31\nOslo     4.75 1200\n",
+    "pandas print": pd.DataFrame({"x": X, "y": Y}).to_string(),
+    "pandas print with named index": pd.DataFrame({"x": X, "y": Y}).rename_axis("row").to_string(),
+    "numpy savetxt": "# x y\n" + "".join(f"{x:.18e} {y:.18e}\n" for x, y in zip(X, Y, strict=True)),
+    "hash against the name": "#" + PLAIN,
+    "Fortran": "x y\n0.15D+01 10.\n0.225D+01 25.\n-.3D+01 31.\n0.475D+01 1200.\n",
+    "Markdown": "| x | y |\n|---:|:--|\n"
+    + "".join(f"| {x} | {y} |\n" for x, y in zip(X, Y, strict=True)),
+    "psql": " x | y\n---+---\n" + ROWS.replace(",", " | ") + "(4 rows)\n",
+    "aligned under a rule": "x      y\n-----  ----\n1.5    10\n2.25   25\n-3     31\n4.75   1200\n",
+    "title": "Trial 7, spring\n\n" + NAMED,
+    "padded title": "Trial 7,,\n,,\n" + NAMED,
+    "title over spaces": "Results of trial 7\n" + SPACED,
+    "comments": '# made on 2024-01-05, 5" probe\n# by the lab\n' + PLAIN,
+    "comment under the header": "x,y\n# first, day\n" + ROWS,
+    "comment between rows": PLAIN.replace("-3,", "# paused, 10 min\n-3,"),
+    "metadata": "Operator,Kim\nRate,100\nGain,2.5\nOffset,0\nRange,10\nFilter,50\n\n" + PLAIN,
+    "metadata without a gap": "Operator,Kim\nRate,100\nGain,2.5\n" + PLAIN,
+    "long metadata": "".join(f"Setting {i},{i}.5\n" for i in range(40)) + "\n" + NAMED,
+    "metadata with other separator": "".join(f"Setting {i}: {i}.5\n" for i in range(30)) + GERMAN,
+    "units": "x,y\nmm,kg\n" + ROWS,
+    "bracketed units": NAMED.replace("y\n", "y\n,[furlong],[stone]\n"),
+    "equal units": "x,y\nmm,mm\n" + ROWS,
+    "unknown units": NAMED.replace("y\n", "y\n,FNU,FNU\n"),
+    "two rows of units": '"TOA5","CR1000","7"\n'
+    + NAMED.replace("y\n", "y\nTS,Volts,Deg C\n,Avg,Smp\n"),
+    "group row": ",Size,Size\n" + NAMED,
+    "merged header": "site,Size,\n" + NAMED.removeprefix("site"),
+    "blank rows": NAMED.replace("\nB", "\n\n,,\nB").replace("\nA", "\n\nA") + "\n  \n",
+    "repeated header": NAMED.replace("\nB", "\nsite,x,y\nB"),
+    "section titles": NAMED.replace("\nA", "\nNorth\nA").replace("\nC", "\nSouth\nC"),
+    "footnote": NAMED + "Source: the lab, 2024\n",
+    "padded footnote": NAMED + ",,\nMeasured at noon,,\n",
+    "footnote under numbers": PLAIN + "Measured at noon,\n",
+    "footnote under spaces": SPACED + "Measured at 12 sharp\n",
+    "numbered footnote": NAMED + "\n1,Provisional\n",
+    "metadata below": NAMED + "\nRows,4\nVersion,2.1\n",
+    "padded metadata below": NAMED + ",,\nExported:,2024,\n",
+    "total": NAMED + "Total,5.5,1266\n",
+    "total under numbers": PLAIN + "Total,1266\n",
+    "total without a label": NAMED + ",5.5,1266\n",
+    "total in any language": NAMED + "Jumlah,5.5,1266\n",
+    "total on top": NAMED.replace("\nA", "\nTotal,5.5,1266\nA"),
+    "total and note": NAMED + "\nGrand Total,5.5,1266\n\n* estimated\n",
+    "subtotals": NAMED.replace("\nC", "\nNorth Total,3.75,35\nC")
+    + "South Total,1.75,1231\nGrand Total,5.5,1266\n",
+    "statistics": NAMED + "Mean,1.375,316.5\nSD,3.2,589\nn,4,4\n",
+    "second table": NAMED + "\nFit\nterm,estimate,error\nslope,0.5,0.1\n",
+    "small table above": "term,estimate,error\nslope,0.5,0.1\n\n" + NAMED,
+    "line break in a cell": NAMED.replace("B", '"two\nlines"'),
+    "inch mark": NAMED.replace("B", '5" pipe'),
+    "remark beside a row": NAMED.replace("25\n", "25,check this\n"),
+    "labels with numbers": NAMED.replace("A,", "Plot 1,")
+    .replace("B,", "Plot 2,")
+    .replace("C,", "Plot 3,"),
+    "lists in a cell": "x,y,tags\n" + ROWS.replace("\n", ",a;3;b|4|c\n"),
+    "times": "when,x,y\n"
+    + "".join(f"2024-01-0{i + 1} 12:00:00,{r}\n" for i, r in enumerate(ROWS.split())),
+    "thousands commas": PLAIN.replace("1200", '"1,200"'),
+    "thousands points": GERMAN.replace("1200", "1.200"),
+    "thousands spaces": GERMAN.replace("1200", "1 200"),
+    "narrow thousands spaces": GERMAN.replace("1200", "1\u202f200,00"),
+    "Swiss thousands": PLAIN.replace("1200", "1'200.00"),
+    "typographic minus": PLAIN.replace("-", "−"),
+    "trailing minus": PLAIN.replace("-3", "3-"),
+    "accounting": 'x,y\n $1.50 ,10\n $2.25 ,25\n $(3.00),31\n $4.75 ,"1,200"\n',
+    "euros": "x;y\n1,50 €;10\n2,25 €;25\n-3,00 €;31\n4,75 €;1.200\n",
+    "percent": "x,y\n+1.5%,10\n2.25%,25\n-3 %,31\n4.75%,1200\n",
+    "units in cells": "x,y\n1.5 kg,10\n2.25 kg,25\n-3 kg,31\n4.75kg,1200\n",
+    "full-width digits": PLAIN.replace("25\n", "２５\n"),
+    "cells kept as text for Excel": PLAIN.replace("25\n", '="25"\n'),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_gives_the_same_numbers(form):
+    table = tables.read(FORMS[form].encode())
+    assert table.questions == ()
+    assert table.numeric[["x", "y"]].to_dict("list") == {"x": X, "y": Y}
+    assert table.suggested == ["x", "y"]
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+)
+def test_encodings(encoding):
+    table = tables.read(GERMAN.replace("x", "Größe (µm)").encode(encoding))
+    assert table.numeric["Größe (µm)"].tolist() == X
+    assert table.settings.encoding == encoding
+
+
+nan = np.nan
+OTHER_TABLES = {
+    "no header": (ROWS, {"1": X, "2": Y}),
+    "no header, a title": ("My results\n" + ROWS, {"1": X, "2": Y}),
+    "no header, labels": (NAMED.partition("\n")[2], {"2": X, "3": Y}),
+    "no header, decimal commas": (GERMAN.partition("\n")[2], {"2": X, "3": Y}),
+    "no header, a gap on top": ("NA,1\n2.5,3\n4,7\n", {"1": [nan, 2.5, 4], "2": [1, 3, 7]}),
+    "no header, spaced integers": ("100 200\n150 310\n", {"1": [100, 150], "2": [200, 310]}),
+    "no header, rising rows": (
+        "a,1,2,3\nb,2,4,7\nc,3,5,6\n",
+        {"2": [1, 2, 3], "3": [2, 4, 5], "4": [3, 7, 6]},
+    ),
+    "one column": ("mass (g)\n1.5\n2\n", {"mass (g)": [1.5, 2]}),
+    "one bare column": ("1.5\n2\n", {"1": [1.5, 2]}),
+    "one column of decimal commas": ("mass\n1,5\n2,25\n", {"mass": [1.5, 2.25]}),
+    "one bare column of decimal commas": ("1,5\n2\n3,25\n", {"1": [1.5, 2, 3.25]}),
+    "one column with thousands": ("Sales\n1 200\n13 400\n", {"Sales": [1200, 13400]}),
+    "one row": ("x,y\n1.5,2\n", {"x": [1.5], "y": [2]}),
+    "years as names": ("land,2019,2020\nA,1.5,2\nB,3,4\n", {"2019": [1.5, 3], "2020": [2, 4]}),
+    "only years as names": ("2019,2020\n1.5,2\n3,4\n", {"2019": [1.5, 3], "2020": [2, 4]}),
+    "one year as a name": ("land,2020\nA,1.5\nB,3\n", {"2020": [1.5, 3]}),
+    "years under a padded title": (
+        "Yield,,\n,2019,2020\nA,1.5,2\nB,3,4\n",
+        {"2019": [1.5, 3], "2020": [2, 4]},
+    ),
+    "wavelengths as names": (
+        "sample,400,410,420,430\nA,.5,.2,.3,.1\nB,.4,.6,.1,.2\n",
+        {"400": [0.5, 0.4], "410": [0.2, 0.6], "420": [0.3, 0.1], "430": [0.1, 0.2]},
+    ),
+    "doses as names": (
+        "time,5,50\n0,.5,.2\n7,.4,.6\n",
+        {"time": [0, 7], "5": [0.5, 0.4], "50": [0.2, 0.6]},
+    ),
+    "pandas' default names": ("0,1\n.5,.2\n.4,.6\n", {"0": [0.5, 0.4], "1": [0.2, 0.6]}),
+    "names that are units": ("Trial,one\n\nm,s\n1.5,2\n3,4\n", {"m": [1.5, 3], "s": [2, 4]}),
+    "names that are elements": ("Na,K\n1.5,2\n3,4\n", {"Na": [1.5, 3], "K": [2, 4]}),
+    "names with units under groups": (
+        ",Air,Soil\nid,T (°C),RH (%)\na,1.5,2\nb,3,4\n",
+        {"T (°C)": [1.5, 3], "RH (%)": [2, 4]},
+    ),
+    "repeated names": ("x, x ,\n1.5,2,5\n3,4,6\n", {"x": [1.5, 3], "x (2)": [2, 4], "3": [5, 6]}),
+    "last name missing": ("a,b\n1,2.5,7\n1,4,9\n", {"a": [1, 1], "b": [2.5, 4], "3": [7, 9]}),
+    "names with spaces, aligned": (
+        "Body mass  Wing span\n     12.5       30.1\n      9.0       28.4\n",
+        {"Body mass": [12.5, 9], "Wing span": [30.1, 28.4]},
+    ),
+    "aligned with a blank": (
+        "  a    b    c\n1.5  2.0  3.0\n4.0       6.0\n7.0  8.0  9.5\n",
+        {"a": [1.5, 4, 7], "b": [2, nan, 8], "c": [3, 6, 9.5]},
+    ),
+    "gaps at the end omitted": (
+        "a,b,c\n1,2,3\n4,5\n7,8\n",
+        {"a": [1, 4, 7], "b": [2, 5, 8], "c": [3, nan, nan]},
+    ),
+    "gap words": (
+        "a,b\n1,na\n2,N/A\n3,NULL\n4,?\n5,***\n6,#DIV/0!\n7,#WERT!\n8,..\n9,1.5\n",
+        {"a": range(1, 10), "b": [nan] * 8 + [1.5]},
+    ),
+    "a row of gaps": (
+        "s,a,b\np,NA,NA\nq,1.5,2\nr,3,4\ns,,\n",
+        {"a": [nan, 1.5, 3, nan], "b": [nan, 2, 4, nan]},
+    ),
+    "three decimals": ("a\tb\n1.234\t7\n2.345\t9\n", {"a": [1.234, 2.345], "b": [7, 9]}),
+    "a leading zero proves decimals": (
+        "a;b\n1,234;7\n0,435;9\n",
+        {"a": [1.234, 0.435], "b": [7, 9]},
+    ),
+    "two commas prove thousands": (
+        "a\tb\n1,234\t7\n1,234,567\t9\n",
+        {"a": [1234, 1234567], "b": [7, 9]},
+    ),
+    "another column decides": ("a;b\n1,234;7,5\n2,345;9\n", {"a": [1.234, 2.345], "b": [7.5, 9]}),
+    "each column has its own mark": (
+        "a;b\n1,5;7.5\n2,345;9.125\n",
+        {"a": [1.5, 2.345], "b": [7.5, 9.125]},
+    ),
+    "Indian grouping": ("a\tb\n12,34,567\t7\n2,345\t9\n", {"a": [1234567, 2345], "b": [7, 9]}),
+    "accounting zero": ("a,b\n$5.00,7\n $ -   ,9\n", {"a": [5, 0], "b": [7, 9]}),
+    "a person named Max": ("who,age\nAda,31\nBo,45\nMax,28\n", {"age": [31, 45, 28]}),
+    "a label that starts with Total": (
+        "what,mg\nIron,3\nZinc,4.5\nTotal nitrogen,2\n",
+        {"mg": [3, 4.5, 2]},
+    ),
+    "labels that start with a hash": ("tag,n\n#red,3\n#blue,5\n#1,9\n", {"n": [3, 5, 9]}),
+    "99 among its like": ("a,b\n99,1.5\n72,2\n85,3\n", {"a": [99, 72, 85], "b": [1.5, 2, 3]}),
+    "dates are labels": ("d,t,v\n01.02.2024,12:30,1.5\n02.02.2024,13:30,2\n", {"v": [1.5, 2]}),
+}
+
+
+@pytest.mark.parametrize("kind", OTHER_TABLES)
+def test_other_tables(kind):
+    text, expected = OTHER_TABLES[kind]
+    table = tables.read(text.encode())
+    assert table.questions == ()
+    pd.testing.assert_frame_equal(table.numeric, pd.DataFrame(expected, dtype=float))
+
+
+def test_floats_are_rounded_correctly():
+    cells = ["2.2250738585072011e-308", "9007199254740993", "0.1000000000000000055511151231257827"]
+    cells += [repr(value) for value in np.random.default_rng(0).lognormal(0, 9, 500).tolist()]
+    for mark in ".,":
+        text = "x;y\n" + "".join(f"{cell.replace('.', mark)};1\n" for cell in cells)
+        table = tables.read(text.encode())
+        assert table.numeric["x"].tolist() == [float(cell) for cell in cells]
+
+
+def test_rows_remember_their_lines():
+    table = tables.read(b'Title\nsite,x\n"a\nb",1.5\n\nc,2\n# pause\nd,4\n')
+    assert table.lines.tolist() == [3, 6, 8]
+    assert table.labels["site"].tolist() == ["a\nb", "c", "d"]
+    assert table.settings == tables.Settings("utf-8", ",", 2, ".", None)
+
+
+def test_the_summary_names_what_was_left_out():
+    text = "Trial\n" + NAMED.replace("\nC", "\nE,1,234,5\nC") + "Total,5.5,1266\nSource: lab\n"
+    assert tables.read(text.encode()).summary == (
+        "4 rows and 3 columns, read from comma-separated text (utf-8), names on line 2; left out "
+        "1 line above the table (line 1), 1 row with the wrong number of cells (line 5), "
+        "1 row of totals or statistics (line 8), 1 footer line (line 9)."
+    )
+
+
+def test_bookkeeping_is_numeric_but_not_suggested():
+    frame = pd.DataFrame(
+        {
+            "PatientID": [71, 71, 30, 18, 30],
+            "visit": [1, 2, 3, 4, 5],
+            "Year": [2001, 1999, 2004, 2001, 2010],
+            "smoker": [0, 1, 1, 0, 0],
+            "Rank": [2, 1, 5, 3, 3],
+            "gain": 2.5,
+            "spare": nan,
+            "mass": [2001, 1999, 2004, 1987, 2010],
+            "humid": [40, 55, 31, 70, 62],
+            "Number of visits": [3, 9, 4, 4, 7],
+        },
+        index=[9, 4, 7, 1, 20],
+    )
+    table = tables.read(frame.to_csv().encode())
+    assert list(table.numeric) == ["1", *frame]
+    assert table.suggested == ["mass", "humid", "Number of visits"]
+
+
+@pytest.mark.parametrize(
+    ("text", "setting", "expected"),
+    [
+        ("вес;рост\n1,5;2\n".encode("cp1251"), {"encoding": "cp1251"}, {"вес": [1.5], "рост": [2]}),
+        (b"a:b\n1:2\n", {"separator": ":"}, {"a": [1], "b": [2]}),
+        (b"1,5\n2,7\n", {"separator": "none"}, {"1": [1.5, 2.7]}),
+        (b"1,5\n2,7\n", {"separator": "comma"}, {"1": [1, 2], "2": [5, 7]}),
+        (b"7,3,5\n1,2,4\n", {"header": 1}, {"7": [1], "3": [2], "5": [4]}),
+        (b"2019;2020\n1;2\n", {"header": 0}, {"1": [2019, 1], "2": [2020, 2]}),
+        (b"a,b\n1,2\n3,4\n\nc,d\n5,6\n", {"header": 5}, {"c": [5], "d": [6]}),
+        (b"a,b\n1,2\n\nc,d\n3,4\n5,6\n", {"header": 1}, {"a": [1], "b": [2]}),
+        (b"a\tb\n1.234\t1,234\n", {"decimal": ","}, {"a": [1234], "b": [1.234]}),
+    ],
+)
+def test_overrides(text, setting, expected):
+    assert tables.read(text, **setting).numeric.to_dict("list") == expected

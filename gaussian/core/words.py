@@ -29,6 +29,15 @@ def number(value: float, scale: float | None = None, digits: int = 3) -> str:
     return text.replace("-", "−")
 
 
+def rounded(value: float, scale: float) -> float:
+    """``value`` to the second digit of ``scale``, as a person would have typed it.
+
+    >>> rounded(4201.75, scale=800)
+    4200.0
+    """
+    return round(float(value), 1 - _exponent(scale))
+
+
 def share(probability: float) -> str:
     """A probability in percent, or in parts per million when it is small.
 

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 from numpy.typing import ArrayLike
 from streamlit.delta_generator import DeltaGenerator
@@ -17,6 +18,7 @@ from gaussian.ui import state
 from gaussian.ui.text import plain
 
 _MOST_ROWS = 6
+_MOST_CELLS = 120
 _FOLLOWED = "panels:followed"
 
 
@@ -52,7 +54,7 @@ class Prompt:
     lesson: str
 
 
-def try_this(prompts: Sequence[Prompt]) -> None:
+def try_this(prompts: Sequence[Prompt], title: str = "Try this") -> None:
     """A lesson stays in view until the next step that can be undone."""
 
     def follow(prompt: Prompt) -> None:
@@ -62,13 +64,21 @@ def try_this(prompts: Sequence[Prompt]) -> None:
 
     followed = st.session_state.get(_FOLLOWED)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.caption("Try this", width="content")
+        st.caption(title, width="content")
         for prompt in prompts:
             key = f"try:{prompt.label}"
             st.button(prompt.label, key, on_click=follow, args=[prompt], size="small")
         for prompt in prompts:
             if followed == (prompt.label, state.visitor().past[-1:]):
                 st.markdown(f":primary[:material/lightbulb:] {prompt.lesson}", width="content")
+
+
+def table(cells: pd.DataFrame) -> None:
+    """A table of text. A long one scrolls, in a grid that draws only what is in view."""
+    if cells.size > _MOST_CELLS or len(cells) > 12:
+        st.dataframe(cells)
+    else:
+        st.table(cells.map(plain).rename(index=plain, columns=plain), border="horizontal")
 
 
 def formula(*lines: str) -> None:

@@ -147,6 +147,12 @@ def names(key: str, options: Sequence[str], default: Iterable[str]) -> list[str]
     return kept if kept or not value else list(default)
 
 
+def integers(key: str) -> tuple[int, ...]:
+    value = get(key)
+    found = value if isinstance(value, list) else []
+    return tuple(item for item in found if type(item) is int and abs(item) < 2**53)
+
+
 def array(key: str, default: ArrayLike) -> Array:
     """Finite numbers in the shape of ``default``."""
     fallback = np.array(default, dtype=float)

@@ -1,0 +1,109 @@
+"""What to fit: columns, logs, a group and rows to leave out."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from gaussian import Gaussian, GaussianError, fit
+from gaussian.core.arrays import Array
+from gaussian.core.names import Names
+from gaussian.core.words import listing
+from gaussian.tables import Settings, Table
+
+_MOST_AT_FIRST = 10
+_ROWS_PER_COLUMN = 3
+_ROWS_TO_CHOOSE_FROM = 20_000
+
+
+@dataclass(frozen=True)
+class Choices:
+    """``logs`` are fitted as natural logarithms, and ``left_out`` holds lines of the file.
+
+    With ``by``, each group is fitted as well. With ``only`` too, just that group is.
+    """
+
+    columns: tuple[str, ...]
+    logs: tuple[str, ...] = ()
+    by: str | None = None
+    only: str | None = None
+    left_out: tuple[int, ...] = ()
+    robust: bool = False
+
+    def variable(self, column: str) -> str:
+        """A column's name in the model."""
+        return f"ln({column})" if column in self.logs else column
+
+    def to_model(self, column: str, values: Array | float) -> Array:
+        """Values in the column's own units, as the model holds them."""
+        values = np.asarray(values, float)
+        if column not in self.logs:
+            return values
+        if (values <= 0).any():
+            raise GaussianError(
+                f"{column!r} is fitted by its log, which {np.nanmin(values):g} does not have. "
+                "A log needs values above zero."
+            )
+        return np.log(values)
+
+    def from_model(self, column: str, values: Array) -> Array:
+        with np.errstate(over="ignore"):
+            return np.exp(values) if column in self.logs else values
+
+    def rows(self, table: Table, kept: slice | np.ndarray = slice(None)) -> pd.DataFrame:
+        """The chosen columns of these rows, under the model's names and in its units."""
+        if not self.columns:
+            raise GaussianError("Choose at least one column to fit.")
+        if len(self.columns) > fit.MAX_COLUMNS:
+            raise GaussianError(f"Choose at most {fit.MAX_COLUMNS} columns.")
+        if unused := [name for name in self.logs if name not in self.columns]:
+            raise GaussianError(f"The log of {listing(unused)} is asked for, but not the column.")
+        _require_numeric(table, self.columns)
+        names = Names.of(map(self.variable, self.columns), len(self.columns))
+        columns = [self.to_model(c, table.numeric[c].to_numpy()[kept]) for c in self.columns]
+        return pd.DataFrame(np.array(columns).T, columns=list(names), copy=False)
+
+
+def first_columns(table: Table) -> tuple[tuple[str, ...], str | None]:
+    """The columns of a first fit, and a note if they are not all that look like measurements."""
+    candidates = table.suggested or list(table.numeric.columns)
+    if not candidates:
+        return (), None
+    sample = table.numeric[candidates].iloc[:: len(table.lines) // _ROWS_TO_CHOOSE_FROM + 1]
+    most = min(_MOST_AT_FIRST, len(table.lines) // _ROWS_PER_COLUMN)
+    chosen = tuple(fit.well_observed(sample, most))
+    if len(chosen) == len(candidates):
+        return chosen, None
+    return chosen, (
+        f"This first fit takes {len(chosen)} of the {len(candidates):,} suggested columns: at most "
+        f"{_MOST_AT_FIRST}, with {_ROWS_PER_COLUMN} rows for each, and well observed together."
+    )
+
+
+def simulated_table(model: Gaussian, n: int, seed: int = 0) -> Table:
+    """Rows drawn from a model, so that the truth is known."""
+    nothing = pd.DataFrame(index=range(n))
+    return Table(
+        numeric=pd.DataFrame(model.sample(n, seed), columns=list(model.names)),
+        labels=nothing,
+        pending=nothing,
+        lines=np.arange(1, n + 1),
+        columns=tuple(model.names),
+        suggested=list(model.names),
+        questions=(),
+        notes=(),
+        summary=f"{n:,} simulated rows.",
+        settings=Settings(),
+        sheets=(),
+    )
+
+
+def _require_numeric(table: Table, columns: tuple[str, ...]) -> None:
+    doubts = {question.column: question.text for question in table.questions}
+    for name in columns:
+        if name in doubts:
+            raise GaussianError(doubts[name])
+        if name not in table.numeric:
+            fault = "holds text" if name in table.labels else "is not in the table"
+            numeric = listing(table.numeric.columns)
+            raise GaussianError(f"The column {name!r} {fault}. The numeric ones are {numeric}.")

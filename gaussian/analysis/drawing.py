@@ -1,0 +1,147 @@
+"""What the figures of a fit show of its rows: few enough to draw, and with every far one."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gaussian import Gaussian, GaussianError
+from gaussian.analysis.report import Report
+from gaussian.core.arrays import Array
+from gaussian.fit import Fit, mle
+
+_MOST_POINTS = 6000  # over all the pairs of a grid
+_MOST_ROWS = 3000
+_MOST_BINS = 60
+
+
+@dataclass(frozen=True, eq=False)
+class Histogram:
+    edges: Array
+    density: Array
+
+    @classmethod
+    def of(cls, values: Array) -> Self:
+        values = values[~np.isnan(values)]
+        low, high = values.min(), values.max()
+        bins = min(int(2 * len(values) ** (1 / 3)) + 1, _MOST_BINS)
+        if high - low <= bins * np.spacing(max(abs(low), abs(high))):
+            return cls(np.array([low, high]), np.zeros(1))
+        # Bins hold a whole number of the steps that the values are rounded to, or they would beat.
+        step = np.diff(np.unique(np.append(values[:2000], [low, high]))).min()
+        width = step * np.ceil((high - low + step) / bins / step)
+        bins = int((high - low + step / 2) / width) + 1
+        counts, edges = np.histogram(values, bins, (low - step / 2, low - step / 2 + bins * width))
+        return cls(edges, counts / width / len(values))
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """One variable by itself: its values without the gaps, and their own fit."""
+
+    name: str
+    values: Array
+    fit: Fit
+    mean: float
+    std: float
+    bars: Histogram
+    span: tuple[float, float]
+
+    @classmethod
+    def of(cls, report: Report, name: str) -> Self:
+        values = report.rows[name].dropna().to_numpy()
+        own = mle({name: values})
+        if not own.model.rank:
+            raise GaussianError(f"{name!r} is constant, so it has no density. Choose another.")
+        mean, std = float(own.model.mean[0]), float(own.model.std[0])
+        return cls(name, values, own, mean, std, Histogram.of(values), _span(own.model, 0, values))
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """A fit's marginal over some variables, and the rows to draw under it."""
+
+    model: Gaussian
+    spans: Array  # d × 2: ranges that hold every row and the fit's bulk
+    histograms: list[Histogram]
+    values: Array
+    labels: list[str]
+    flagged: NDArray[np.bool_]
+    members: dict[str, NDArray[np.bool_]]  # for each group, which of the drawn rows it has
+    group_models: dict[str, Gaussian]
+    total: int  # rows in play
+
+    @classmethod
+    def of(cls, report: Report, variables: list[str]) -> Self:
+        model = report.fit.model.marginal(variables)
+        columns = [report.rows[name].to_numpy() for name in variables]
+        pairs = max(model.dim * (model.dim - 1) // 2, 1)
+        drawn, flagged = _thinned(report, min(_MOST_POINTS // pairs, _MOST_ROWS))
+        groups, members = report.groups, {}
+        if groups:
+            codes = groups.codes[report.kept[drawn]]
+            members = {groups.labels[code]: codes == code for code in np.unique(codes)}
+        return cls(
+            model,
+            np.array([_span(model, i, column) for i, column in enumerate(columns)]),
+            [Histogram.of(column) for column in columns],
+            np.column_stack([column[drawn] for column in columns]),
+            captions(report, drawn),
+            np.isin(drawn, flagged),
+            members,
+            _group_models(report, variables),
+            len(report.kept),
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Distances:
+    """Both distances of the rows to draw."""
+
+    classical: Array
+    robust: Array
+    labels: list[str]
+    flagged: NDArray[np.bool_]
+    cutoff: float | None
+
+    @classmethod
+    def of(cls, report: Report) -> Self:
+        odd, (drawn, flagged) = report.odd, _thinned(report, _MOST_ROWS)
+        both = report.classical.distance[drawn], odd.distance[drawn]
+        return cls(*both, captions(report, drawn), np.isin(drawn, flagged), odd.cutoff)
+
+
+def captions(report: Report, rows: NDArray[np.intp]) -> list[str]:
+    named = zip(report.labels(rows), report.lines(rows), strict=True)
+    return [f"{label}, line {line}" if label else f"Line {line}" for label, line in named]
+
+
+def _span(model: Gaussian, variable: int, values: Array) -> tuple[float, float]:
+    mean, std = model.mean[variable], model.std[variable]
+    low, high = min(np.nanmin(values), mean - 3.2 * std), max(np.nanmax(values), mean + 3.2 * std)
+    margin = 0.04 * (high - low) or abs(mean) / 10 or 1
+    return low - margin, high + margin
+
+
+def _thinned(report: Report, most: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The rows to draw, and the flagged rows: a seeded sample, and the furthest of all."""
+    n = len(report.kept)
+    try:
+        distance, flagged = np.nan_to_num(report.odd.distance), report.odd.flagged
+    except GaussianError:
+        distance, flagged = np.zeros(n), np.empty(0, np.intp)
+    if n <= most:
+        return np.arange(n), flagged
+    furthest = np.argpartition(distance, -(most // 20))[-(most // 20) :]
+    sample = np.random.default_rng(0).choice(n, most, replace=False)
+    return np.unique(np.concatenate([sample, furthest, flagged[:most]])), flagged
+
+
+def _group_models(report: Report, variables: list[str]) -> dict[str, Gaussian]:
+    models = {}
+    for label, group in report.by_group.items():
+        with suppress(GaussianError):  # the table of groups gives the reason
+            models[label] = group.fit.model.marginal(variables)
+    return models

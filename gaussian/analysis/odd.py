@@ -1,0 +1,72 @@
+"""Odd rows, in a table that may hold several groups."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from gaussian import GaussianError, diagnostics
+from gaussian.analysis.groups import Groups
+from gaussian.core.arrays import Array
+from gaussian.core.words import share
+from gaussian.diagnostics import Outliers
+
+ALPHA = 0.05
+_MOST_ODD = 0.2  # a larger share of the rows is a group of its own
+
+
+@dataclass(frozen=True, eq=False)
+class OddRows:
+    """``flagged`` has the furthest row first, and ``culprits`` the variable that makes each odd."""
+
+    distance: Array
+    flagged: NDArray[np.intp]
+    culprits: list[str]
+    notes: tuple[str, ...]
+    cutoff: float | None = None  # None where each group has its own
+
+    @classmethod
+    def of(cls, found: Outliers) -> Self:
+        part = len(found.flagged) / max(int(np.count_nonzero(found.observed)), 1)
+        if part > _MOST_ODD and len(found.flagged) > 2 and not found.new_rows:
+            note = (
+                f"{share(part)} of the rows lie far from the rest. So many are not odd rows, but "
+                "a second group or a shape that is not Gaussian, and none is flagged."
+            )
+            return cls(found.distance, found.flagged[:0], [], (note,), found.cutoff)
+        flagged, culprits = _furthest_first(found.distance, found.flagged, list(found.culprits))
+        return cls(found.distance, flagged, culprits, found.notes, found.cutoff)
+
+    @classmethod
+    def within(
+        cls, groups: Groups, kept: NDArray[np.intp], rows: pd.DataFrame, robust: bool
+    ) -> Self:
+        """The groups share the one chance in twenty of a false flag, by their sizes."""
+        distance, codes = np.full(len(rows), np.nan), groups.codes[kept]
+        flagged: list[int] = []
+        culprits: list[str] = []
+        notes = [f"Each row is measured from its own group in {groups.column!r}."]
+        for code in np.flatnonzero(np.bincount(codes)):
+            members, label = np.flatnonzero(codes == code), groups.labels[code]
+            alpha = ALPHA * len(members) / len(rows)
+            try:
+                own = cls.of(diagnostics.outliers(rows.iloc[members], alpha, robust))
+            except GaussianError as reason:
+                notes.append(f"{label!r} is not judged. {reason}")
+                continue
+            distance[members] = own.distance
+            flagged += members[own.flagged].tolist()
+            culprits += own.culprits
+            notes += [f"In {label!r}: {note}" for note in own.notes]
+        return cls(
+            distance, *_furthest_first(distance, np.array(flagged, int), culprits), tuple(notes)
+        )
+
+
+def _furthest_first(
+    distance: Array, flagged: NDArray[np.intp], culprits: list[str]
+) -> tuple[NDArray[np.intp], list[str]]:
+    order = np.argsort(-distance[flagged], kind="stable")
+    return flagged[order], [culprits[i] for i in order]

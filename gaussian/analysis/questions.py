@@ -1,0 +1,92 @@
+"""Questions to a fit, asked and answered by column name and in the table's own units."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from gaussian import diagnostics
+from gaussian.analysis.choices import Choices
+from gaussian.analysis.odd import ALPHA, OddRows
+from gaussian.analysis.report import Positions, Report
+from gaussian.core.names import Names
+from gaussian.core.regions import Limits, as_bounds
+from gaussian.core.rows import as_observed
+from gaussian.fit import FittedProbability
+from gaussian.tables import Table
+
+
+@dataclass(frozen=True, eq=False)
+class Prediction:
+    """``table`` has a row for each other column: its median, and its prediction interval."""
+
+    table: pd.DataFrame
+    beyond_range: list[str]  # given columns whose value no row reaches
+    extrapolates: bool  # also where each value is common, but not their combination
+
+
+@dataclass(frozen=True)
+class Conformance:
+    """The fit's probabilities, beside what the rows that have every limited column show."""
+
+    expected: FittedProbability
+    rows: int
+    rows_outside: int
+
+
+def predict(report: Report, given: Mapping[str, float], level: float = 0.95) -> Prediction:
+    """The other columns in a new row that has these values."""
+    choices, columns = report.choices, Names(report.choices.columns)
+    as_observed(given, columns)
+    known = {choices.variable(c): float(choices.to_model(c, v)) for c, v in given.items()}
+    rows = {}
+    for column in (name for name in columns if name not in given):
+        variable = choices.variable(column)
+        new_row = report.fit.marginal([variable, *known]).predict(known)
+        figures = np.array([new_row.mean[0], *new_row.interval(variable, level)])
+        rows[column] = choices.from_model(column, figures)
+    beyond = [
+        column
+        for column, (variable, value) in zip(given, known.items(), strict=True)
+        if not report.rows[variable].min() <= value <= report.rows[variable].max()
+    ]
+    table = pd.DataFrame.from_dict(rows, orient="index", columns=["median", "lower", "upper"])
+    return Prediction(table, beyond, bool(beyond) or report.fit.extrapolates(known))
+
+
+def probability(report: Report, limits: Limits, level: float = 0.95) -> Conformance:
+    """How often a row falls outside ``{column: (lower, upper)}``."""
+    choices, columns = report.choices, Names(report.choices.columns)
+    lower, upper = (bound[columns.positions(limits)] for bound in as_bounds(limits, columns))
+    in_model = {}
+    for column, low, high in zip(limits, lower, upper, strict=True):
+        no_limit = column in choices.logs and low <= 0  # every value with a log is above it
+        bottom = None if no_limit else float(choices.to_model(column, low))
+        in_model[choices.variable(column)] = bottom, float(choices.to_model(column, high))
+    values = report.table.numeric[list(limits)].to_numpy()[report.kept]
+    values = values[~np.isnan(values).any(axis=1)]
+    outside = int(((values < lower) | (values > upper)).any(axis=1).sum())
+    return Conformance(report.fit.probability(in_model, level), len(values), outside)
+
+
+def filled(
+    report: Report, rows: Positions | slice = slice(None)
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The rows in play with each gap's median, and each cell's standard deviation."""
+    choices = report.choices
+    means, stds = report.fit.impute(report.rows.iloc[rows])
+    values = report.table.numeric[list(choices.columns)].iloc[report.kept[rows]]
+    medians, spreads = {}, {}
+    for column, mean, std in zip(choices.columns, means.T, stds.T, strict=True):
+        medians[column], spreads[column] = choices.from_model(column, mean), std
+        if column in choices.logs:  # the standard deviation of a lognormal
+            spreads[column] = np.exp(mean + std**2 / 2) * np.sqrt(np.expm1(std**2))
+    return values.fillna(pd.DataFrame(medians, values.index)), pd.DataFrame(spreads, values.index)
+
+
+def score(report: Report, other: Table) -> tuple[Report, OddRows]:
+    """Another table's rows, matched by column name and measured from this report's fit."""
+    choices = Choices(report.choices.columns, report.choices.logs)
+    scored = Report(other, choices)
+    return scored, OddRows.of(diagnostics.score(report.fit, scored.rows, ALPHA))

@@ -1,0 +1,136 @@
+"""Predictions, the share outside limits, filled gaps, and the score of a second table."""
+
+import streamlit as st
+
+from gaussian import GaussianError, analysis
+from gaussian.analysis import Report, exports, readable
+from gaussian.core.words import listing, share
+from gaussian.ui import caveats, inputs, panels, state
+from gaussian.ui.fit import asked, overview, takeaway, uploads
+from gaussian.ui.fit.memory import remembered
+from gaussian.ui.fit.sources import Data
+from gaussian.ui.text import plain
+
+
+def ask(data: Data, report: Report) -> None:
+    views = {
+        "Limits": _limits,
+        "Predict": _predict,
+        "Fill the gaps": _gaps,
+        "Score a table": _score,
+    }
+    with st.container(horizontal=True, gap="medium"):
+        view = inputs.segments("Question", "fit.question", list(views))
+        level = asked.choose_level()
+    caveats.verdict(overview.judgement(report))
+    views[view](data, report, level)
+
+
+def _limits(data: Data, report: Report, level: float) -> None:
+    columns = report.choices.columns
+    controls, answer = st.columns(2, gap="medium")
+    with controls:
+        first, key = asked.limited(data, columns), data.key("limited")
+        for name in inputs.multiselect(
+            "Columns with limits", key, columns, first, max_selections=asked.MOST
+        ):
+            with st.container(horizontal=True, wrap=False):
+                for side, end in enumerate(["Lower", "Upper"]):
+                    label = f"{end} limit of {plain(name)}"
+                    inputs.number(label, *asked.limit(data, name, side), placeholder="No limit")
+    with answer, panels.errors():
+        if not (limits := asked.limits(data, columns)):
+            st.info("Type a limit, to see how often a row will fall outside it.")
+            return
+        found = remembered(
+            "limits", (report, limits, level), lambda: analysis.probability(report, limits, level)
+        )
+        expected, seen = found.expected, found.rows_outside
+        st.metric("Outside the limits", share(expected.outside))
+        st.markdown(
+            f"The {level:.0%} confidence interval is **{_shares(expected.outside_interval)}**. "
+            f"Inside: {share(expected.inside)} ({_shares(expected.inside_interval)})."
+        )
+        if found.rows:
+            st.markdown(
+                f"In the data, **{seen:,} of {found.rows:,}** fitted rows with these columns are "
+                f"outside: {share(seen / found.rows)}."
+            )
+
+
+def _predict(data: Data, report: Report, level: float) -> None:
+    columns = report.choices.columns
+    controls, answer = st.columns(2, gap="medium")
+    with controls:
+        key, first = data.key("given"), asked.known(data, columns)
+        for name in inputs.multiselect(
+            "Columns that you know", key, columns, first, max_selections=asked.MOST
+        ):
+            inputs.number(
+                f"Value of {plain(name)}", data.key(f"value:{name}"), None, placeholder="Unknown"
+            )
+    with answer, panels.errors():
+        given = asked.given(data, columns)
+        if len(given) == len(columns):
+            raise GaussianError("Every column has a value, so none is left to predict.")
+        found = remembered(
+            "prediction", (report, given, level), lambda: analysis.predict(report, given, level)
+        )
+        if found.beyond_range:
+            st.warning(
+                f"The value of {plain(listing(found.beyond_range))} lies outside the data, so this "
+                "is an extrapolation."
+            )
+        elif found.extrapolates:
+            st.warning("Together these values lie outside the data, so this is an extrapolation.")
+        panels.table(readable.predictions(found.table, level))
+        st.caption(
+            f"A new row{' with these values' * bool(given)} falls in each interval with "
+            f"probability {level:.0%}, allowing for the fit's own uncertainty."
+        )
+
+
+def _gaps(data: Data, report: Report, level: float) -> None:
+    listed = remembered("gaps", report, lambda: readable.gaps(report))
+    if listed.empty:
+        st.info("These columns have no gaps.")
+        return
+    st.markdown(
+        "Each gap gets the median that the rest of its row implies, with the standard "
+        f"deviation of that guess. Here are the first {len(listed)}; the download has them all."
+    )
+    panels.table(listed.set_index("Line"))
+    takeaway.download("The table with its gaps filled", "filled", lambda: exports.annotated(report))
+
+
+def _score(data: Data, report: Report, level: float) -> None:
+    def receive(upload: uploads.Upload) -> None:
+        st.session_state["fit:second"], state.visitor().has_upload = upload, True
+
+    uploads.uploader("A second table, with the same column names", "fit-second", receive, width=500)
+    if (second := st.session_state.get("fit:second")) is None:
+        return
+    second.refresh()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        uploads.sheets(second)
+        with st.popover("Read it differently"):
+            uploads.settings(second)
+    if second.error:
+        raise GaussianError(f"{second.name} was not read. {second.error}")
+    uploads.questions(second)
+    scored, odd = remembered(
+        "score", (report, second.table), lambda: analysis.score(report, second.table)
+    )
+    st.markdown(
+        f"**{len(odd.flagged):,} of the {len(scored.kept):,} rows** of {plain(second.name)} lie "
+        f"further from the fit than chance explains. {plain(' '.join(odd.notes))}"
+    )
+    if len(odd.flagged):
+        panels.table(readable.flagged(scored, odd).set_index("Line"))
+    takeaway.download(
+        "The second table with its distances", "scored", lambda: exports.scored(scored, odd)
+    )
+
+
+def _shares(ends: tuple[float, float]) -> str:
+    return " to ".join(map(share, ends))

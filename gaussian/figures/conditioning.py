@@ -12,7 +12,16 @@ from gaussian.figures import layouts, marks
 from gaussian.figures.conditioning_words import outcome
 from gaussian.figures.layouts import Span
 from gaussian.figures.picture import Handle, Layout, Picture, Trace
-from gaussian.figures.theme import CONDITIONAL, JOINT, MARGINAL, OBSERVED, Role, escape, strong
+from gaussian.figures.theme import (
+    CONDITIONAL,
+    FLAGGED,
+    JOINT,
+    MARGINAL,
+    OBSERVED,
+    Role,
+    escape,
+    strong,
+)
 from gaussian.fit.question import Question
 
 _LONGEST_IN_TITLE = 10
@@ -21,6 +30,7 @@ _MIDDLE: Trace = {"panel": 2}
 _RIGHT: Trace = {"panel": 3}
 _QUIET: Trace = {"hoverinfo": "skip"}
 _FAINT: Trace = {"opacity": 0.55, "width": 1.5, "fillcolor": MARGINAL.tint(0.1)}
+_WITHIN: Layout = {"ticklabeloverflow": "hide past domain"}  # clear of the next panel's zero
 _DOTTED = Role(CONDITIONAL.color, "dot")
 
 
@@ -53,12 +63,12 @@ def picture(question: Question, frame: Frame, grips: Grips) -> Picture:
     others = {name: x for name, x in question.observed.items() if name != b}
     sliced, conditional, interval = pair, None, (nan, nan)
     try:
-        sliced = question.model.condition(others).marginal([b, a]) if others else pair
         interval = question.interval(a, frame.level)
+        sliced = question.model.condition(others).marginal([b, a]) if others else pair
         conditional = question.conditional.marginal([a])
         headline = outcome(question, marginal, conditional, interval, frame.level)
     except GaussianError as error:
-        headline = escape(str(error))
+        headline = strong(escape(str(error)), FLAGGED)
     data = [
         _density(marginal, MARGINAL, frame, meta="marginal", **_LEFT),
         *marks.contours(sliced, JOINT, name="joint", showlegend=False, **_MIDDLE),
@@ -105,7 +115,7 @@ def _answer(
     name = f"{frame.level:.0%} interval"
     return [
         marks.line([value, edge], [mean, mean], _DOTTED, width=1.25, **_QUIET, **_MIDDLE),
-        marks.line([value, value], interval, CONDITIONAL, width=5, **_MIDDLE),
+        marks.line([value, value], interval, CONDITIONAL, width=5, meta="interval", **_MIDDLE),
         marks.points([value], [mean], CONDITIONAL, size=11, meta="mean", **_MIDDLE),
         marks.line([0, frame.density], [mean, mean], _DOTTED, width=1.25, **_QUIET, **_RIGHT),
         marks.line([foot, foot], interval, CONDITIONAL, width=5, name=name, **_RIGHT),
@@ -131,7 +141,7 @@ def _inside(frame: Frame, share: float) -> float:
 def _layout(frame: Frame, observed: int) -> Layout:
     a, b = (escape(name) for name in (frame.predicted, frame.across))
     up = layouts.axis(short(frame.predicted, 40), frame.predicted_span)
-    across = layouts.axis(short(frame.across, 40), frame.across_span)
+    across = layouts.axis(short(frame.across, 40), frame.across_span, **_WITHIN)
     if max(len(a), len(b)) > _LONGEST_IN_TITLE:
         a, b = "x<sub>a</sub>", "x<sub>b</sub>"
         up["title"]["text"] += f" ({a})"
@@ -168,7 +178,7 @@ def _narrow(frame: Frame, titles: list[str]) -> Layout:
         "height": 350,
         "font": {"size": 11},
         "margin": {"l": 36, "r": 2, "t": 66},
-        "legend": {"itemwidth": 30, "font": {"size": 10}},
+        "legend": {"entrywidth": 0.42, "entrywidthmode": "fraction", "font": {"size": 10}},
         "xaxis": bare | {"domain": [0, 0.18], "range": [0, frame.density * 0.18 / 0.28]},
         "xaxis2": {"domain": [0.2, 0.7]},
         "xaxis3": bare | {"domain": [0.72, 1]},

@@ -32,12 +32,12 @@ def before_and_after(scene: Scene) -> None:
     for word, role in ("before", MARGINAL), ("after", CONDITIONAL):
         own = [column for column in table.columns if column.endswith(word)]
         tinted.set_properties(own, color=role.color)
-    st.dataframe(tinted, hide_index=True)
-    caveats(scene)
     st.caption(
         "SD is the standard deviation. The variance explained is 1 − (SD after / SD before)², or "
         "R². It depends on which variables are observed, and not on their values."
     )
+    st.dataframe(tinted, hide_index=True)
+    caveats(scene)
     _contours(scene)
 
 

@@ -27,12 +27,7 @@ _SYMBOLS = {
     "ba": r"\Sigma_{ba}",
     "bb": r"\Sigma_{bb}",
 }
-_COLORS = dict.fromkeys(_SYMBOLS, OBSERVED) | {
-    "mean_a": MARGINAL,
-    "aa": MARGINAL,
-    "ab": JOINT,
-    "ba": JOINT,
-}
+_COLORS = {"mean_a": MARGINAL, "aa": MARGINAL, "mean_b": OBSERVED, "value": OBSERVED}
 _MEAN = colored(r"\mu_{a|b}", CONDITIONAL)
 _COV = colored(r"\Sigma_{a|b}", CONDITIONAL)
 
@@ -74,8 +69,8 @@ def _conditioning(scene: Scene) -> None:
 
 
 def _equations(terms: dict[str, str], inverse: str) -> list[str]:
-    t = {name: colored(text, _COLORS[name]) for name, text in terms.items()}
-    gain = rf"{t['ab']}\, {colored(terms['bb'] + inverse, OBSERVED)}"
+    t = {name: colored(text, _COLORS.get(name, JOINT)) for name, text in terms.items()}
+    gain = t.get("gain") or rf"{t['ab']}\, {colored(terms['bb'] + inverse, OBSERVED)}"
     return [
         rf"{_MEAN} = {t['mean_a']} + {gain} \left({t['value']} - {t['mean_b']}\right)",
         rf"{_COV} = {t['aa']} - {gain}\, {t['ba']}",
@@ -97,6 +92,10 @@ def _with_numbers(scene: Scene, inverse: str) -> list[str]:
     }
     if terms["mean_b"].startswith("-"):
         terms["mean_b"] = f"({terms['mean_b']})"
+    if len(question.observed) > _MOST_IN_BLOCK:  # the two factors would not fit on the page
+        slopes = question.model.slopes(question.observed)
+        row = tex_matrix(slopes, std[0] / np.where(std[1:], std[1:], 1))
+        terms["gain"] = rf"\underbrace{{{row}}}_{{\Sigma_{{ab}} \Sigma_{{bb}}{inverse}}}"
     results = tex_number(after.mean[0], after.std[0] or std[0]), tex_number(after.cov[0, 0])
     lines = zip(_equations(terms, inverse), results, strict=True)
     spread = colored(tex_number(after.std[0]), CONDITIONAL)

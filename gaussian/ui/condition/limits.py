@@ -17,6 +17,7 @@ from gaussian.ui.condition.comparison import caveats
 from gaussian.ui.condition.scene import Scene, Values
 from gaussian.ui.text import plain
 
+_ALSO = "condition.also_limited"
 _SIDES = ("lower", "upper")
 _KINDS = {"Between": _SIDES, "At least": ("lower",), "At most": ("upper",)}
 
@@ -27,7 +28,7 @@ def probability(scene: Scene) -> None:
     with left:
         ends = _sliders(scene)
         if len(scene.roles.kept) > 1:
-            inputs.expander("Limits on others", "condition.more_limits", lambda: _others(scene))
+            _others(scene)
     with right:
         limits = chosen(scene)
         results = _results(scene, limits)  # first, as a fit with too few rows refuses here
@@ -49,10 +50,11 @@ def probability(scene: Scene) -> None:
 
 
 def chosen(scene: Scene) -> dict[str, Limit]:
-    """The limits that are set, on any kept variable."""
+    """The limits on the predicted variable, and on the others that were picked."""
+    a, *others = scene.roles.kept
     found = {
         name: in_order([state.number(_key(side, name), None) for side in _SIDES])
-        for name in scene.roles.kept
+        for name in [a, *state.names(_ALSO, others, [])]
     }
     return {name: limit for name, limit in found.items() if limit != (None, None)}
 
@@ -62,7 +64,7 @@ def _key(side: str, name: str) -> str:
 
 
 def _sliders(scene: Scene) -> dict[str, live.Control]:
-    """Which limits exist is the state; the segments are a view of it."""
+    """A side that the segments leave out loses its value, so that the stored limits tell all."""
     a, model = scene.roles.predicted, scene.question.model
     usual = {
         side: ranges.round_value(model, a, z) for side, z in zip(_SIDES, (0, 1.5), strict=True)
@@ -85,7 +87,9 @@ def _sliders(scene: Scene) -> dict[str, live.Control]:
 
 
 def _others(scene: Scene) -> None:
-    names = scene.roles.kept[1:]
+    names = inputs.multiselect("Also limit", _ALSO, scene.roles.kept[1:], placeholder="Nothing")
+    if not names:
+        return
 
     def store(edits: inputs.Edits) -> None:
         for (row, side), cell in edits.items():

@@ -16,6 +16,7 @@ _COUNTS = ("complete", "observed", "mean_n", "cov_n")
 
 def python(scene: Scene) -> None:
     a, level, limited = scene.roles.predicted, scene.frame.level, limits.chosen(scene)
+    scene.question.interval(a, level)  # what the page refuses gets its reason, and no code
     source = scene.question.source
     has_gaps = isinstance(source, Fit) and source.complete is not None  # then all columns count
     if scene.question.model.dim > _MOST_WHOLE and not has_gaps:

@@ -16,7 +16,7 @@ export function dress({ narrow = {}, ...layout }, traces, element) {
   const style = getComputedStyle(element);
   const theme = (name) => style.getPropertyValue(`--st-${name}`);
   const [background, text, border] = ["background-color", "text-color", "border-color"].map(theme);
-  const ruled = { gridcolor: "rgba(128,136,150,0.15)", linecolor: border, zeroline: false, exponentformat: "power" };
+  const ruled = { gridcolor: "rgba(128,136,150,0.15)", linecolor: border, zeroline: false, exponentformat: "power", minexponent: 5 };
   const axis = { ...ruled, showline: true, automargin: true, title: { standoff: 6 }, hoverformat: ".5~g" };
   const wall = { ...ruled, gridcolor: "#9aa0ab", showbackground: false, nticks: 5 };
   const legend = layout.showlegend ?? traces.some((trace) => trace.showlegend);
@@ -38,7 +38,8 @@ export function dress({ narrow = {}, ...layout }, traces, element) {
   const fitted = isNarrow(element) ? merge(layout, narrow) : layout;
   // A zoom or a camera lasts until Python asks for other ranges.
   const uirevision = JSON.stringify(Object.values(fitted).map((part) => part?.range ?? null));
-  return structuredClone({ template: { layout: template }, height: 420, uirevision, ...fitted, width: element.clientWidth });
+  const data = { heatmap: [{ textfont: { color: text } }] };
+  return structuredClone({ template: { layout: template, data }, height: 420, uirevision, ...fitted, width: element.clientWidth });
 }
 
 export const config = (filename) => ({

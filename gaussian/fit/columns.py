@@ -37,21 +37,20 @@ def well_observed(rows: Any, limit: int) -> list[str]:
     ['a', 'c']
     """
     values, names = as_rows(rows)
-    seen = ~np.isnan(values)
+    seen = np.ascontiguousarray(~np.isnan(values).T)
     chosen: list[int] = []
-    complete, counted = seen, np.zeros(len(seen), bool)
+    complete, counted = seen, np.zeros(len(values), bool)
     while len(chosen) < min(max(limit, 1), len(names)):
-        counts = complete.sum(axis=0)
+        counts = np.array([np.count_nonzero(column) for column in complete])
         counts[chosen] = -1
         best = int(counts.argmax())
-        counted |= seen[:, best]
+        counted |= seen[best]
         n = int(counted.sum())
         # With more complete rows than columns, no accident of the gaps can make the fit singular.
         if counts[best] < max(2, min(n, max(2 * len(chosen) + 4, n // 20))):
             break
         chosen.append(best)
-        if counts[best] < len(complete):
-            complete = complete[complete[:, best]]
+        complete = complete & seen[best]
     if not chosen:
         raise GaussianError("No column has 2 values, and a fit needs at least that many.")
     return list(names.at(sorted(chosen)))

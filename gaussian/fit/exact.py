@@ -26,7 +26,7 @@ class RelationFinder:
         self.resolution = np.append(0, resolution)
         self._rejected: set[bytes] = set()
 
-    def find(self, whitener: Array, last_step: bool) -> Array | None:
+    def find(self, whitener: Array, last_step: bool = False) -> Array | None:
         """A new exact relation among those that a triangular whitener comes close to.
 
         A fit that shrinks onto a relation which too few rows witness is refused: its likelihood

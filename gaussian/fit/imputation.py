@@ -8,51 +8,54 @@ from gaussian.core.arrays import Array, require_finite
 from gaussian.core.errors import GaussianError
 from gaussian.core.factor import divisor
 from gaussian.core.normal import Gaussian
-from gaussian.core.relations import Relations
 from gaussian.core.rows import as_rows
-from gaussian.fit.patterns import Ints, batches, with_weights
+from gaussian.fit.patterns import BATCH_CELLS, batches, with_weights
 from gaussian.fit.sweep import Sweep
 
 
 def impute(model: Gaussian, rows: Any) -> tuple[Array, Array]:
     """Values and standard deviations, laid out as ``rows`` is."""
-    values, std = _filled(model, as_rows(rows, model.names)[0])
-    if not hasattr(rows, "columns"):
-        shape = values.shape if hasattr(rows, "keys") and np.ndim(rows) == 0 else np.shape(rows)
-        return values.reshape(shape), std.reshape(shape)
-    order = model.names.positions(name for name in map(str, rows.columns) if name in model.names)
-    return values[:, order], std[:, order]
-
-
-def _filled(model: Gaussian, table: Array) -> tuple[Array, Array]:
-    missing = np.isnan(table)
-    values = require_finite(np.where(missing, model.mean, table).T, model.names, "A row").T
-    std = np.zeros(table.shape)
-    gappy = np.flatnonzero(missing.any(axis=1))
-    standard = with_weights(table[gappy], model.mean)
-    standard[:, 1:] /= divisor(model.std)
-    sweep = Sweep.of(model)
-    for batch in batches(standard):
-        filled = sweep.fill(standard, batch)
-        row, slot = np.nonzero(batch.is_gap[batch.pattern])
-        pattern = batch.pattern[row]
-        column = batch.gaps[pattern, slot] - 1
-        cells = gappy[batch.index[row]], column
-        spread = np.linalg.norm(filled.root, axis=2)
-        spread[spread < (1e-14 if len(sweep.relations) else 0)] = 0
-        values[cells] += filled.rows[row, column + 1] * model.std[column]
-        std[cells] = spread[pattern, slot] * model.std[column]
-    if model.rank < model.dim:
-        _require_possible(model, values, gappy)
-    return values, std
-
-
-def _require_possible(model: Gaussian, values: Array, gappy: Ints) -> None:
-    relations = Relations(model.mean, model.factor, model.resolution, model.names)
-    if (broken := np.argwhere(relations.broken(values[gappy] - model.mean))).size:
-        row, relation = broken[0]
-        raise GaussianError(
-            f"The gaps in row {gappy[row] + 1} cannot be filled: in this fit "
-            f"{relations.described()[relation]}, and that row disagrees. "
-            "Correct it, or leave it out."
+    values = np.array(as_rows(rows, model.names)[0], order="C")
+    std, sweep = np.zeros(values.shape), Sweep.of(model)
+    step = BATCH_CELLS // model.dim
+    for start in range(0, len(values), step):
+        _fill(model, sweep, values[start : start + step], std[start : start + step], start)
+    if hasattr(rows, "columns"):
+        order = model.names.positions(
+            name for name in map(str, rows.columns) if name in model.names
         )
+        return values[:, order], std[:, order]
+    shape = np.shape(rows) or values.shape
+    return values.reshape(shape), std.reshape(shape)
+
+
+def _fill(model: Gaussian, sweep: Sweep, values: Array, std: Array, first_row: int) -> None:
+    if np.isinf(values).any():
+        require_finite(np.where(np.isnan(values), 0, values).T, model.names, "A row")
+    standard = with_weights(values, model.mean)
+    standard /= np.append(1, divisor(model.std))
+    for batch in batches(standard):
+        if not batch.gaps.size:
+            continue
+        filled = sweep.fill(standard, batch)
+        is_gap = batch.is_gap[batch.pattern]
+        spread = np.linalg.norm(filled.root, axis=2)
+        if len(sweep.relations):
+            spread[spread < 1e-14] = 0
+            misfit = np.abs(filled.rows @ sweep.relations.T).max(axis=1) * is_gap.any(axis=1)
+            worst = batch.index[misfit.argmax()]
+            if misfit.any():
+                _require_possible(model, values[worst], first_row + worst)
+        columns = batch.gaps[batch.pattern] - 1
+        cells = (batch.index[:, None] * model.dim + columns)[is_gap]
+        means = np.take_along_axis(filled.rows, columns + 1, axis=1)
+        values.ravel()[cells] = (model.mean[columns] + model.std[columns] * means)[is_gap]
+        std.ravel()[cells] = (spread * model.std[batch.gaps - 1])[batch.pattern][is_gap]
+
+
+def _require_possible(model: Gaussian, row: Array, index: int) -> None:
+    seen = np.flatnonzero(~np.isnan(row))
+    try:
+        model.condition(dict(zip(model.names.at(seen), row[seen], strict=True)))
+    except GaussianError as error:
+        raise GaussianError(f"The gaps in row {index + 1} cannot be filled. {error}") from None

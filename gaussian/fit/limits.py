@@ -75,7 +75,7 @@ def _corrected_quantiles(possible: Array, repeated: Array, own: float, level: fl
     # rest of the move is a plain shift.
     move = np.clip(lean, -0.7, 0.7)
     low, high, middle = np.quantile(possible, ndtr(move + np.array([-reach, reach, under - lean])))
-    return np.array([low, high]) + (own - middle)
+    return np.array([low + own - middle, high + own - middle])
 
 
 def _scores(means: Array, factors: Array, lower: Array, upper: Array) -> Array:

@@ -14,7 +14,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from gaussian.core.arrays import Array
-from gaussian.core.factor import CUT, EPS
+from gaussian.core.factor import CUT, EPS, row_norms
 from gaussian.core.names import Names
 from gaussian.core.rows import blocks
 from gaussian.fit import patterns
@@ -82,7 +82,6 @@ class _EM:
         self.table, self.n = table, patterns.count(table)
         self.batches = patterns.batches(table)
         self.finder = RelationFinder(table, resolution, names)
-        self.noise = float(resolution.max())
         self.state: Array = np.eye(table.shape[1])
         self.free = np.ones(table.shape[1], bool)
         self.relations: Array = np.empty((0, table.shape[1]))
@@ -91,6 +90,7 @@ class _EM:
 
     def run(self, progress: Progress | None) -> bool:
         """Climb until the steps vanish, and say whether that came before the limit of work."""
+        self._impose_relations_of_complete_rows()
         done = 0.0
         while True:
             sweep = self.sweep(self.state)
@@ -113,7 +113,7 @@ class _EM:
     def sweep(self, state: Array) -> Sweep:
         whitener = np.zeros((len(state) - 1, len(self.free)))
         whitener[:, self.free] = lapack.dtrtri(state)[0].T[1:]
-        return Sweep(whitener, self.relations, self.noise)
+        return Sweep(whitener, self.relations, self.finder.resolution)
 
     def with_dependents(self) -> Array:
         """The state, with the columns that follow from it."""
@@ -123,11 +123,24 @@ class _EM:
         full[:, ~self.free] = -np.linalg.solve(ties[:, ~self.free], ties @ full.T).T
         return full
 
+    def _impose_relations_of_complete_rows(self) -> None:
+        """Any exact relation shows in them at once. As a start for EM, though, they mislead."""
+        complete = self.table[~np.isnan(self.table).any(axis=1)]
+        if (n := patterns.count(complete)) <= len(self.free):
+            return
+        upper = patterns.triangle(complete) / math.sqrt(n)
+        margin = np.diag(self.finder.resolution + 1e-8 * row_norms(upper[1:].T))
+        self.state = patterns.triangle(np.vstack([upper, margin]))
+        while (relation := self.finder.find(self.sweep(self.state).whitener)) is not None:
+            self._impose(relation)
+        self.state = np.eye(len(self.state))
+
     def _impose(self, relation: Array) -> None:
-        own = np.flatnonzero(relation)[-1]
+        """Drop the column that weighs most in it, which leaves the others best conditioned."""
+        own = 1 + np.abs(relation[1:]).argmax()
         self.state = patterns.triangle(np.delete(self.state, self.free[:own].sum(), axis=1))
         self.free[own] = False
-        self.relations = np.vstack([self.relations, relation / np.abs(relation[1:]).max()])
+        self.relations = np.vstack([self.relations, relation / relation[own]])
 
     def _step(self, state: Array) -> tuple[Array, float]:
         """The triangle that one EM step multiplies the state by, and the state's likelihood."""

@@ -47,7 +47,7 @@ class Moments:
         origin = _typical(values)
         condensed = patterns.quick_triangle(values, origin) if len(values) > _FEW_ROWS else None
         if condensed is None:
-            chunks = np.array_split(values, values.size // (4 * patterns.BATCH_CELLS) + 1)
+            chunks = np.array_split(values, values.size // (2 * patterns.BATCH_CELLS) + 1)
             parts = [_condensed(chunk, origin, names) for chunk in chunks]
             condensed = patterns.condense(np.concatenate(parts)) if parts[1:] else parts[0]
         empty = len(values) - patterns.count(condensed)

@@ -42,8 +42,9 @@ def count(rows: Array) -> int:
 
 def triangle(rows: Array) -> Array:
     """The upper triangle with the same cross-products as the rows, and no negative diagonal."""
-    upper = np.asarray(np.linalg.qr(rows, mode="r"))
-    return upper * np.where(upper.diagonal() < 0, -1.0, 1.0)[:, None]
+    upper: Array = np.asarray(np.linalg.qr(rows, mode="r"))
+    upper *= np.where(upper.diagonal() < 0, -1.0, 1.0)[:, None]
+    return upper
 
 
 def quick_triangle(values: Array, origin: Array) -> Array | None:
@@ -80,11 +81,15 @@ def _cross_products(values: Array, origin: Array) -> Array:
 
 def by_pattern(missing: Flags) -> tuple[Ints, Flags]:
     """An order with the fewest gaps first, and whether each row in it starts a new pattern."""
-    keys = np.packbits(missing, axis=1)
-    order = np.lexsort((*keys.T, np.bitwise_count(keys).sum(axis=1, dtype=np.uint16)))
-    keys = keys[order]
+    # Packed flat and held byte by byte, since numpy is slow along short rows.
+    padded = np.zeros((len(missing), -(-missing.shape[1] // 8) * 8), bool)
+    padded[:, : missing.shape[1]] = missing
+    keys = np.packbits(padded).reshape(-1, padded.shape[1] // 8).T.copy()
+    gaps = np.bitwise_count(keys).sum(axis=0, dtype=np.uint16)
+    order = np.lexsort((*keys, gaps))
+    keys = np.take(keys, order, axis=1)
     first = np.ones(len(order), bool)
-    first[1:] = (keys[1:] != keys[:-1]).any(axis=1)
+    first[1:] = (keys[:, 1:] != keys[:, :-1]).any(axis=0)
     return order, first
 
 
@@ -104,7 +109,8 @@ def condense(rows: Array) -> Array:
     for start, size, columns in zip(
         starts[crowded], sizes[crowded], observed[crowded], strict=True
     ):
-        upper = np.linalg.qr(rows[order[start : start + size]][:, columns], mode="r")
+        group = np.take(rows, order[start : start + size], axis=0)
+        upper = np.linalg.qr(group[:, columns], mode="r")
         result[at : at + len(upper), columns] = upper
         at += len(upper)
     return result
@@ -132,7 +138,7 @@ class Batch:
 def batches(rows: Array) -> list[Batch]:
     missing = np.isnan(rows)
     order, first = by_pattern(missing)
-    widths = missing.sum(axis=1)[order]
+    widths = missing[order[first]].sum(axis=1)[np.cumsum(first) - 1]
     found, start = [], 0
     while start < len(rows):
         # Padding a few hundred rows costs less than another batch does.

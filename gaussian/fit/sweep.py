@@ -31,20 +31,21 @@ class Sweep:
 
     whitener: Array  # gives independent standard normals
     relations: Array  # gives zeros
-    noise: float  # the relative rounding error in the relations
+    resolution: Array  # each column's rounding error
 
     @classmethod
     def of(cls, model: Gaussian) -> Self:
         """For rows in standard deviations from the model's mean."""
         unit = divisor(model.std)
         white = whitener(model.factor, model.resolution) * unit
-        blur = (model.resolution / unit)[model.std > 0].max(initial=0)
-        noise = min(blur * np.abs(white).max(initial=1), 1e-3)
+        blur = model.resolution / unit * (model.std > 0)
         ties = Relations(model.mean, model.factor, model.resolution, model.names).weights * unit
         ties /= np.abs(ties).max(axis=1, keepdims=True)
-        ties[np.abs(ties) < noise] = 0
+        # A term is rounding error if its variable's own variation hardly moves the relation.
+        rounding = np.outer(np.abs(ties) @ blur, np.linalg.norm(white, axis=0))
+        ties[np.abs(ties) < np.minimum(rounding, 1e-3)] = 0
         no_weight = (0, 0), (1, 0)
-        return cls(np.pad(white, no_weight), np.pad(ties, no_weight), noise)
+        return cls(np.pad(white, no_weight), np.pad(ties, no_weight), np.append(0, blur))
 
     @cached_property
     def precision(self) -> Array:
@@ -56,7 +57,7 @@ class Sweep:
         return not len(self.relations) and self.precision.max() * WELL_CONDITIONED < 1
 
     def fill(self, table: Array, batch: Batch) -> Filled:
-        rows = table[batch.index]
+        rows = np.take(table, batch.index, axis=0)
         np.copyto(rows, 0.0, where=np.isnan(rows))
         solve = self._by_precision if self.is_benign else self._by_reflections
         root, upper = solve(rows, batch)
@@ -99,7 +100,8 @@ class Sweep:
         free = identity * batch.is_gap[:, None, :]
         if len(self.relations):
             ties = self.relations.T[batch.gaps].mT @ free
-            inverse = np.asarray(np.linalg.pinv(ties, rtol=self.noise), float)
+            noise = min(self.resolution[self.relations.any(axis=0)].max(), 1e-3)
+            inverse = np.asarray(np.linalg.pinv(ties, rtol=noise), float)
             _move_gaps(rows, batch, inverse, rows @ self.relations.T)
             free = free - inverse @ ties
         # The lower block only keeps the system regular along directions that cannot move.

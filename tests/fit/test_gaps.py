@@ -87,6 +87,14 @@ def test_a_relation_that_one_row_with_a_gap_breaks_is_not_imposed():
     assert model.log_det == pytest.approx(np.linalg.slogdet(np.cov(kept.T, bias=True))[1], abs=1e-5)
 
 
+def test_a_relation_is_found_when_a_wild_value_hides_it():
+    a, b = correlated(200, 2).T
+    a[0] = 1e9
+    rows = with_gaps(np.column_stack([a, b, 3 * a]), 0.2)
+    rows[0] = 1e9, 0, np.nan
+    assert fit.mle(rows).impute(rows)[0][0, 2] == pytest.approx(3e9)
+
+
 def test_columns_that_are_hardly_seen_together_are_refused():
     rows = correlated(100, 3)
     rows[:49, 0] = rows[51:, 2] = np.nan

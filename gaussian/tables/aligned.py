@@ -1,6 +1,9 @@
 """Columns lined up with spaces, where a cell may be blank or hold spaces itself."""
 
 import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from operator import itemgetter
 from statistics import median
 
 Spans = tuple[tuple[int, int], ...]
@@ -41,9 +44,16 @@ def find(lines: list[str], heading: str) -> Spans:
     return () if crowded or len(spans) < 2 else tuple(spans)
 
 
-def cut(line: str, spans: Spans) -> list[str]:
+def cut(lines: list[str], spans: Spans) -> Iterator[Sequence[str]]:
+    middles = [(left[1] + right[0]) // 2 for left, right in pairwise(spans)]
+    cells, gutters = itemgetter(*map(slice, [0, *middles], [*middles, None])), itemgetter(*middles)
+    for line in map(str.expandtabs, lines):
+        is_in_line = set(gutters(line.ljust(middles[-1] + 1))) == {" "} and _NUMBER.search(line)
+        yield cells(line) if is_in_line and "  " in line else _by_nearness(line, spans)
+
+
+def _by_nearness(line: str, spans: Spans) -> list[str]:
     """Each word goes to the column that it is nearest to. Prose stays in one cell."""
-    line = line.expandtabs()
     tokens = list(_TOKEN.finditer(line))
     if not _NUMBER.search(line):
         for pattern in (_TOKEN, re.compile(r"\S+(?: \S+)*")):

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from gaussian.tables import words
 from gaussian.tables.grid import Grid
-from gaussian.tables.numbers import Kind, Mark
+from gaussian.tables.kinds import Kind, Mark
 from gaussian.tables.plan import Reading
 from gaussian.tables.table import Question, Settings, Table
 

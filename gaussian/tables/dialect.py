@@ -34,8 +34,8 @@ class Dialect:
     def tidy(self, piece: str) -> str:
         """The same lines, with nothing but the delimiter between cells."""
         if self.spans:
-            rows = (aligned.cut(line, self.spans) for line in piece.split("\n"))
-            piece = "\n".join(map(UNIT_SEPARATOR.join, rows))
+            rows = aligned.cut(piece[:-1].split("\n"), self.spans)
+            piece = "\n".join(map(UNIT_SEPARATOR.join, rows)) + "\n"
         elif self.separator == " ":
             piece = "\n".join([line.strip(" ") for line in piece.replace("\t", " ").split("\n")])
             while "  " in piece and self.quote not in piece:

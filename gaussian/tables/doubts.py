@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from gaussian.tables import codes, wording
-from gaussian.tables.numbers import Kind, Mark, unit_key
+from gaussian.tables.kinds import Kind, Mark
+from gaussian.tables.shapes import unit_key
 from gaussian.tables.survey import Column
 
 CHOICES = ("gap", "zero", "keep", "half", "limit", "decimal", "thousands", "skip")

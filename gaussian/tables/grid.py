@@ -1,7 +1,7 @@
 """A run of rows from any format: the cells as written, and as read."""
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -16,7 +16,8 @@ from gaussian.tables.numbers import Mask, Numbers, parse
 from gaussian.tables.table import Settings
 
 GRID_CELLS = 500_000
-_CELLS_PER_CALL = 8_000
+ROWS = pa.list_(pa.string())
+_CELLS_PER_CALL = 16_000
 
 Indices = NDArray[np.intp]
 
@@ -29,18 +30,20 @@ class Cells(NamedTuple):
     widths: Indices
 
     @classmethod
-    def of_rows(cls, rows: Sequence[Sequence[str]], lines: Sequence[int]) -> "Cells":
-        widths = np.fromiter(map(len, rows), np.intp)
+    def of_rows(cls, rows: pa.ListArray, lines: Indices) -> Iterator["Cells"]:
+        """Lists of cells, in runs short enough to pad."""
+        widths = rows.value_lengths().to_numpy().astype(np.intp)
         limits.check_columns(widths.max())
-        padding = [""] * max(1, widths.max())
-        flat: list[str] = []
-        for row in rows:
-            flat += row
-            flat += padding[len(row) :]
-        by_column = np.arange(len(flat)).reshape(len(rows), -1).T.ravel()
-        cells = pa.array(flat, pa.string()).take(by_column)
-        columns = [cells.slice(start, len(rows)) for start in range(0, len(flat), len(rows))]
-        return cls(columns, np.array(lines), widths)
+        cells = pa.concat_arrays([rows.flatten(), pa.array([""])])
+        starts = np.cumsum(widths) - widths
+        runs = len(rows) * int(widths.max()) // GRID_CELLS + 1
+        for run in np.array_split(np.arange(len(rows)), runs):
+            column = np.arange(max(1, widths[run].max()))[:, None]
+            padded = cells.take(
+                np.where(column < widths[run], starts[run] + column, len(cells) - 1).ravel()
+            )
+            columns = [padded.slice(start, len(run)) for start in range(0, len(padded), len(run))]
+            yield cls(columns, lines[run], widths[run])
 
     def read(self) -> "Grid":
         numbers = Numbers.blank((len(self.columns), len(self.lines)))

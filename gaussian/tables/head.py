@@ -8,7 +8,8 @@ import numpy as np
 from gaussian.core.errors import GaussianError
 from gaussian.tables import words
 from gaussian.tables.grid import Grid, Indices
-from gaussian.tables.numbers import Kind, matches
+from gaussian.tables.kinds import Kind
+from gaussian.tables.numbers import matches
 
 NO_NUMBERS = (
     "No column of numbers was found: check that the file holds a table, "

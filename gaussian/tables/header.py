@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from gaussian.tables import words
 from gaussian.tables.head import Head
-from gaussian.tables.numbers import Kind
+from gaussian.tables.kinds import Kind
 
 
 def find(head: Head) -> int | None:

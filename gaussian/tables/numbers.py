@@ -1,6 +1,6 @@
 """Read cells as numbers, in bulk. What 1,234 means is left open for its column to decide."""
 
-import zlib
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,23 +8,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from gaussian.tables import words
+from gaussian.tables import shapes, words
+from gaussian.tables.kinds import Kind, Mark
 
 Mask = NDArray[np.bool_]
-
-
-class Kind:
-    """What a cell holds, in rising likeness to a number."""
-
-    BLANK, GAP, DASH, WORD, MEASURE, LIMIT, NUMBER = range(7)  # "", NA, -, red, 5 kg, <5, 5
-    COUNT = 7
-
-
-class Mark:
-    """What a cell says about the decimal mark."""
-
-    NONE, POINT, COMMA, MAYBE_POINT, MAYBE_COMMA = range(5)  # 12, 1.5, 1,5, 1.234, 1,234
-    COUNT = 5
 
 
 class Numbers(NamedTuple):
@@ -48,30 +35,10 @@ class Numbers(NamedTuple):
             mine[index] = theirs
 
 
-def unit_key(unit: str) -> int:
-    """Two bytes for each cell are enough to tell whether a column mixes units."""
-    return zlib.crc32(unit.encode()) % 65535 + 1 if unit else 0
-
-
 _PLAIN = r"^[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d+)?$"
-_SPACE = r"[\s\pZ]"
-_MINUS = "-−–‒‐‑—﹣"
-_GROUP = r"[\pZ'’]"
-_DIGITS = (
-    rf"\d{{1,3}}(?:{_GROUP}\d{{3}})+(?:[.,]\d*)?"
-    r"|[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}(?:\.\d*)?"  # with India's 12,34,567
-    r"|[1-9]\d{0,2}(?:\.\d{3})+(?:,\d*)?"
-    r"|\d+[.,]?\d*|[.,]\d+"
-)
-_DRESSED = f"{_SPACE}*".join(
-    [
-        r"^'?(?P<limit>[<>]=?|[≤≥])?",
-        rf"(?P<before>[{_MINUS}+(]?{_SPACE}*(?P<currency>{words.CURRENCY})?{_SPACE}*[{_MINUS}+(]?)",
-        rf"(?P<digits>{_DIGITS})(?P<power>[eE][{_MINUS}+]?\d+|[dD][+-]\d\d)?",
-        rf"(?P<after>[-−)]?{_SPACE}*(?:(?P<sign>[%‰]|{words.CURRENCY})|(?P<unit>{words.UNIT}))?\)?)$",
-    ]
-)
-_ACCOUNTING_ZERO = rf"^({words.CURRENCY}){_SPACE}*[-–]$|^[-–]{_SPACE}*({words.CURRENCY})$"
+_ACCOUNTING_ZERO = rf"^({words.CURRENCY})[\s\pZ]*[-–]$|^[-–][\s\pZ]*({words.CURRENCY})$"
+_TO_SHAPE = bytes.maketrans(b"0123456789", b"1111111111")
+_LONGEST_NUMBER = 64
 
 
 def matches(cells: pa.Array, pattern: str) -> Mask:
@@ -87,19 +54,16 @@ def parse(cells: pa.Array) -> Numbers:
     if pa.types.is_floating(cells.type):
         return _stored(cells.to_numpy(zero_copy_only=False))
     # A failed cast is slow, so a few cells are tried first.
-    if matches(cells.take(np.arange(0, len(cells), len(cells) // 64 + 1)), _PLAIN).all():
-        try:
+    if matches(cells.take(np.arange(0, len(cells), len(cells) // 64 + 1)), _PLAIN + "|^$").all():
+        with suppress(pa.ArrowInvalid):
             return _plain(cells)
-        except pa.ArrowInvalid:
-            pass
     cells = pc.ascii_trim_whitespace(cells)
     numbers = Numbers.blank(len(cells))
-    plain = matches(cells, _PLAIN)
+    plain = matches(cells, _PLAIN + "|^$")
     numbers.put(plain, _plain(cells.filter(plain)))
-    rest = ~plain & (pc.binary_length(cells).to_numpy() > 0)
-    if rest.any():
-        distinct = cells.filter(rest).dictionary_encode()
-        numbers.put(rest, _unusual(distinct.dictionary).at(distinct.indices.to_numpy()))
+    if not plain.all():
+        distinct = cells.filter(~plain).dictionary_encode()
+        numbers.put(~plain, _unusual(distinct.dictionary).at(distinct.indices.to_numpy()))
     return numbers
 
 
@@ -112,66 +76,73 @@ def _stored(values: NDArray[np.float64]) -> Numbers:
     return Numbers(values, kinds, np.zeros_like(kinds), np.zeros(len(values), np.uint16))
 
 
+def _bytes(cells: pa.Array) -> tuple[NDArray[np.int32], bytes]:
+    """Where each cell starts, and the text of all of them."""
+    offsets = np.frombuffer(cells.buffers()[1], np.int32, len(cells) + 1, 4 * cells.offset)
+    return offsets - offsets[0], cells.buffers()[2][offsets[0] : offsets[-1]].to_pybytes()
+
+
+def _text(offsets: NDArray[np.int32], raw: bytes, valid: Mask | None = None) -> pa.Array:
+    bitmap = None if valid is None else pa.py_buffer(np.packbits(valid, bitorder="little"))
+    buffers = pa.py_buffer(offsets), pa.py_buffer(raw), bitmap
+    return pa.StringArray.from_buffers(len(offsets) - 1, *buffers)
+
+
 def _plain(cells: pa.Array) -> Numbers:
-    """Digits with at most one mark. Arrow's cast rounds correctly, and refuses anything else."""
+    """Blanks, and digits with at most one mark. Arrow rounds correctly, and refuses all else."""
     if not len(cells):
         return Numbers.blank(0)
-    offsets = np.frombuffer(cells.buffers()[1], np.int32, len(cells) + 1, 4 * cells.offset)
-    raw = cells.buffers()[2][offsets[0] : offsets[-1]].to_pybytes()
-    offsets = offsets - offsets[0]
-    pointed = pa.py_buffer(raw.replace(b",", b"."))
-    text = pa.StringArray.from_buffers(len(cells), pa.py_buffer(offsets), pointed)
-    numbers = _stored(text.cast(pa.float64()).to_numpy())
+    offsets, raw = _bytes(cells)
+    lengths = np.diff(offsets)
+    filled = lengths > 0
+    text = _text(offsets, raw.replace(b",", b"."), filled)
+    numbers = _stored(text.cast(pa.float64()).to_numpy(zero_copy_only=False))
+    numbers.kinds[:] *= filled
     size = np.abs(numbers.values)
     could_group = (size >= 1) & (size < 1000)
     if b"e" in raw or b"E" in raw:
-        could_group &= ~matches(text, "[eE]")
+        could_group &= ~matches(cells, "[eE]")
     for symbol, mark in ((".", Mark.POINT), (",", Mark.COMMA)):
         if symbol.encode() in raw:
             position = pc.find_substring(cells, symbol).to_numpy()
-            in_doubt = could_group & (np.diff(offsets) - position == 4)
+            in_doubt = could_group & (lengths - position == 4)
             numbers.marks[:] += (position >= 0) * (mark + 2 * in_doubt.view(np.uint8))
     return numbers
 
 
 def _unusual(cells: pa.Array) -> Numbers:
-    cells = pc.utf8_trim(pc.utf8_trim_whitespace(cells), "\u200b\u200e\u200f\ufeff")
+    cells = pc.utf8_trim_whitespace(cells)
     if (full_width := matches(cells, "[０-９]")).any():
         cells = pc.if_else(full_width, pc.utf8_normalize(cells, "NFKC"), cells)
-    if matches(cells, '^="').any():  # how exporters keep Excel from reformatting a cell
-        cells = pc.replace_substring_regex(cells, '^="(.*)"$', r"\1")
-    if matches(cells, _ACCOUNTING_ZERO).any():
+    if matches(cells, r"^[-–]\D+$|^\D+[-–]$").any():
         cells = pc.replace_substring_regex(cells, _ACCOUNTING_ZERO, r"\10\2")
+    lengths = pc.binary_length(cells).to_numpy()
     numbers = Numbers.blank(len(cells))
-    numbers.kinds[matches(cells, ".")] = Kind.WORD
+    numbers.kinds[lengths > 0] = Kind.WORD
+    if (likely := matches(cells, r"\d") & (lengths <= _LONGEST_NUMBER)).any():
+        numbers.put(likely, _dressed(cells.filter(likely)))
     numbers.kinds[matches(cells, words.GAP)] = Kind.GAP
-    numbers.kinds[matches(cells, f"^[{_MINUS}]$")] = Kind.DASH
-    dressed = matches(cells, _DRESSED)
-    dressed &= matches(cells, r"^[^()]*$|^[^(]*\([^()]*\)[^)]*$")
-    if dressed.any():
-        numbers.put(dressed, _dressed(cells.filter(dressed)))
+    numbers.kinds[matches(cells, f"^[{words.MINUS}]$")] = Kind.DASH
     return numbers
 
 
 def _dressed(cells: pa.Array) -> Numbers:
-    """Numbers with thousands marks, brackets, a currency, a unit or a "less than"."""
-    part = pc.extract_regex(cells, _DRESSED).field
-    digits = part("digits")
-    by_comma = matches(digits, r",.*[.,]") & ~matches(digits, r"\..*,")
-    by_point = matches(digits, r"\..*[.,]") & ~by_comma
-    digits = pc.if_else(by_comma, pc.replace_substring(digits, ",", ""), digits)
-    digits = pc.if_else(by_point, pc.replace_substring(digits, ".", ""), digits)
-    digits = pc.replace_substring_regex(digits, _GROUP, "")
-    power = pc.replace_substring_regex(part("power"), f"[{_MINUS}]", "-")
-    power = pc.replace_substring_regex(power, "[dD]", "e")
-    values, kinds, marks, units = _plain(pc.binary_join_element_wise(digits, power, ""))
-
-    negative = matches(part("before"), f"[{_MINUS}(]") | matches(part("after"), "^[-−]")
-    marks[by_comma], marks[by_point] = Mark.POINT, Mark.COMMA
-    kinds[matches(part("unit"), ".")] = Kind.MEASURE
-    kinds[matches(part("limit"), ".")] = Kind.LIMIT
-    written = pc.binary_join_element_wise(part("currency"), part("sign"), part("unit"), "")
-    distinct = written.dictionary_encode()
-    keys = np.array([unit_key(unit) for unit in distinct.dictionary.to_pylist()])
-    units[:] = keys[distinct.indices.to_numpy()]
-    return Numbers(np.where(negative, -values, values), kinds, marks, units)
+    """Read each shape once, and strip the cells down to plain numbers by its template."""
+    offsets, raw = _bytes(cells)
+    distinct = _text(offsets, raw.translate(_TO_SHAPE)).dictionary_encode()
+    templates, *facts = zip(*map(shapes.read, distinct.dictionary.to_pylist()), strict=True)
+    kinds, marks, units, signs = np.array(facts)[:, distinct.indices.to_numpy()]
+    numbers = Numbers.blank(len(cells))
+    numbers.kinds[:] = Kind.WORD
+    if not (found := kinds > Kind.WORD).any():
+        return numbers
+    offsets, raw = _bytes(cells.filter(found))
+    template = np.frombuffer(_bytes(pa.array(templates).take(distinct.indices))[1], np.uint8)
+    stripped = np.where(template == ord("1"), np.frombuffer(raw, np.uint8), template)
+    ends = np.append(0, np.cumsum(template > 0)).astype(np.int32)
+    numbers.put(found, _plain(_text(ends[offsets], stripped[template > 0].tobytes())))
+    found &= numbers.kinds == Kind.NUMBER
+    numbers.values[:] *= signs
+    numbers.kinds[found], numbers.units[found] = kinds[found], units[found]
+    numbers.marks[marks > 0] = marks[marks > 0]
+    return numbers

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from gaussian.tables import doubts, wording
-from gaussian.tables.numbers import Kind, Mark
+from gaussian.tables.kinds import Kind, Mark
 from gaussian.tables.survey import MAX_EXAMPLES, Column
 from gaussian.tables.table import Question, Settings
 

@@ -7,8 +7,9 @@ import pyarrow.compute as pc
 
 from gaussian.tables import words
 from gaussian.tables.grid import Grid, Indices
+from gaussian.tables.kinds import Kind
 from gaussian.tables.layout import Layout
-from gaussian.tables.numbers import Kind, Mask, matches
+from gaussian.tables.numbers import Mask, matches
 
 FOOTER_ROWS = 200
 
@@ -45,8 +46,15 @@ class Rows:
         for heading in self.layout.headings:
             likely = (self.filled == len(heading)) & self.has_text
             likely = self._starts(rf"^\W*(?:{re.escape(heading[0])})?\s*$", likely)
-            for row in np.flatnonzero(likely):
-                found[row] |= tuple(filter(None, self.grid.row(row))) == heading
+            if likely.any():
+                joined = pc.binary_join_element_wise(
+                    *(c.filter(likely) for c in self.grid.columns), " "
+                )
+                distinct, wanted = joined.dictionary_encode(), " ".join(heading).split()
+                same = np.array(
+                    [text.split() == wanted for text in distinct.dictionary.to_pylist()]
+                )
+                found[likely] |= same[distinct.indices.to_numpy()]
         return found
 
     def _comments(self) -> Mask:

@@ -14,7 +14,7 @@ from gaussian.tables.body import Body
 from gaussian.tables.doubts import CHOICES
 from gaussian.tables.grid import Grid
 from gaussian.tables.head import NO_NUMBERS
-from gaussian.tables.numbers import Kind
+from gaussian.tables.kinds import Kind
 from gaussian.tables.survey import Survey
 from gaussian.tables.table import Question, Settings
 

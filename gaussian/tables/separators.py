@@ -10,7 +10,8 @@ import pyarrow as pa
 from gaussian.core.errors import GaussianError
 from gaussian.tables import aligned, words
 from gaussian.tables.dialect import Dialect
-from gaussian.tables.numbers import Kind, parse
+from gaussian.tables.kinds import Kind
+from gaussian.tables.numbers import parse
 from gaussian.tables.table import Settings
 
 NAMES = {",": "comma", ";": "semicolon", "\t": "tab", "|": "pipe", " ": "space", "": "none"}
@@ -63,9 +64,8 @@ def _top(start: str, skipped: int) -> list[str]:
     return [line[:100_000] for line in text.split("\n")]
 
 
-def _sample(rows: list[str]) -> list[str]:
+def _sample(lines: list[str]) -> list[str]:
     """Lines from all over the top, so that titles and metadata count for little."""
-    lines = [line[:_SAMPLE_CHARACTERS] for line in rows]
     step = max(len(lines) // _SAMPLE_LINES, sum(map(len, lines)) // _SAMPLE_CHARACTERS) + 1
     return lines[:: min(step, len(lines) // 7 + 1)]
 
@@ -136,11 +136,13 @@ class _Trial:
 
     def _is_one_column(self, separator: str, decimal: str | None) -> bool:
         """Each line reads both as one number, such as 1,5 or 1 234, and as several."""
-        if self.heading:
-            return not self._fits_heading(separator)
         rows = self.rows[separator]
         lengths = {len(row) for row in rows}
         has_leading_zeros = any(re.match(r"0\d", cell) for row in rows for cell in row[1:])
+        if self.heading:
+            names = len(self._cut(self.heading, separator))
+            is_phrase = separator == " " or ", " in self.heading
+            return names == 1 or (is_phrase and (has_leading_zeros or lengths != {names}))
         if (
             len(lengths) > 1
             or has_leading_zeros
@@ -158,7 +160,9 @@ class _Trial:
 def _choose(candidates: list[str], lines: list[str]) -> str:
     if len(candidates) == 1:
         return candidates[0]
-    found = clevercsv.Detector().detect("\n".join(lines), delimiters=candidates)
+    found = clevercsv.Detector().detect(
+        "\n".join(lines)[: 2 * _SAMPLE_CHARACTERS], delimiters=candidates
+    )
     if found is None or found.delimiter not in candidates:
         options = " or ".join(NAMES[candidate] for candidate in candidates)
         raise GaussianError(f"The cells could be separated by {options}: set the separator.")

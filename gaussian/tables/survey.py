@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from gaussian.tables import codes
 from gaussian.tables.grid import Grid
-from gaussian.tables.numbers import Kind, Mark, Mask, matches
+from gaussian.tables.kinds import Kind, Mark
+from gaussian.tables.numbers import Mask, matches
 
 MAX_EXAMPLES = 12
 _FIRST_VALUES = 1_000

@@ -8,12 +8,13 @@ from typing import BinaryIO
 import chardet
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
 from gaussian.core.errors import GaussianError
 from gaussian.tables import limits, separators
 from gaussian.tables.dialect import Dialect
-from gaussian.tables.grid import GRID_CELLS, Cells, Source, read_ahead
+from gaussian.tables.grid import ROWS, Cells, Source, read_ahead
 from gaussian.tables.table import Settings
 
 PIECE = limits.MB
@@ -73,8 +74,7 @@ def _pieces(file: BinaryIO, encoding: str) -> Iterator[str]:
                 )
             piece = (piece + rest).removeprefix("\ufeff").rstrip("\x1a\0")
             yield piece if piece.endswith("\n") else piece + "\n"
-            # Each piece costs something for each column, so a wide table gets larger ones.
-            size = PIECE * min(4, 1 + 100 // (piece.count("\n", 0, PIECE // 10) + 1))
+            size = _next_size(piece)
     except UnicodeError:
         raise GaussianError(
             f"The file is not {encoding} text throughout: set the encoding, or save it as UTF-8."
@@ -82,6 +82,15 @@ def _pieces(file: BinaryIO, encoding: str) -> Iterator[str]:
     finally:
         if not file.closed:
             text.detach()
+
+
+def _next_size(piece: str) -> int:
+    """Time goes by the columns of each piece and memory by its cells, so aim at both."""
+    sample = np.frombuffer(piece[:50_000].encode(), np.uint8)
+    lines = np.count_nonzero(sample == ord("\n")) + 1
+    cells = lines + sum(np.count_nonzero(sample == mark) for mark in b",;\t|")
+    wanted = max(150_000, 400 * cells / lines) * len(sample) / cells
+    return int(PIECE * min(4, wanted / limits.MB)) + 1
 
 
 def _cut(pieces: Iterator[str], dialect: Dialect) -> Iterator[Cells]:
@@ -93,8 +102,13 @@ def _cut(pieces: Iterator[str], dialect: Dialect) -> Iterator[Cells]:
         if not dialect.is_padded(piece) and (columns := _regular(raw, count, dialect)):
             yield Cells(columns, np.arange(line, line + count), np.full(count, len(columns)))
             unclosed = ""
+        elif dialect.quote not in piece:
+            lines = pc.split_pattern(pa.array([piece[:-1]]), "\n").flatten()
+            yield from Cells.of_rows(
+                pc.split_pattern(lines, dialect.delimiter), line + np.arange(count)
+            )
         else:
-            unclosed = yield from _irregular(piece, line, dialect)
+            unclosed = yield from _quoted(piece, line, dialect)
         line += count - unclosed.count("\n")
     if unclosed:
         raise _unclosed_quote(line)
@@ -122,24 +136,20 @@ def _regular(raw: bytes, lines: int, dialect: Dialect) -> list[pa.Array] | None:
     return [column.chunk(0) for column in table.columns] if table.num_rows == lines else None
 
 
-def _irregular(piece: str, first: int, dialect: Dialect) -> Generator[Cells, None, str]:
+def _quoted(piece: str, first: int, dialect: Dialect) -> Generator[Cells, None, str]:
     """Runs of rows of any length. Returns the lines of a last row whose quote is still open."""
     # The line added at the end is a row of its own unless a quote swallows it.
     lines = [*io.StringIO(piece), "\n"]
     reader = dialect.rows(lines)
     rows: list[list[str]] = []
     starts: list[int] = []
-    done, width = 0, 1
+    done = 0
     try:
         for row in reader:
             if reader.line_num == len(lines):
                 break
             if reader.line_num > done + 1 and dialect.are_rows(lines[done : reader.line_num], row):
                 raise _unclosed_quote(first + done)
-            width = max(width, len(row))
-            if len(rows) * width > GRID_CELLS:
-                yield Cells.of_rows(rows, starts)
-                rows, starts, width = [], [], len(row)
             rows.append(row)
             starts.append(first + done)
             done = reader.line_num
@@ -149,7 +159,7 @@ def _irregular(piece: str, first: int, dialect: Dialect) -> Generator[Cells, Non
             "or opens a quote that is not closed: mend that line."
         ) from None
     if rows:
-        yield Cells.of_rows(rows, starts)
+        yield from Cells.of_rows(pa.array(rows, ROWS), np.array(starts))
     return "".join(lines[done:-1])
 
 

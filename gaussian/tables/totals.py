@@ -1,18 +1,21 @@
 """Rows that sum up other rows: totals, subtotals and means."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
 from gaussian.tables import words
-from gaussian.tables.grid import Grid
-from gaussian.tables.numbers import Kind, Mark, Mask, matches
+from gaussian.tables.grid import Grid, Indices
+from gaussian.tables.kinds import Kind, Mark
+from gaussian.tables.numbers import Mask, matches
 
 _LABEL_COLUMNS = 4
 _LAST_ROWS = 12
 _MENTIONS_TOTAL = rf"(?i)(?:^|[\s(])(?:{words.TOTAL})(?:$|[\s:)])"
 
 Sums = NDArray[np.float64]
-"""Each numeric column's sum under both readings of 1,234, which is not settled yet."""
+"""Indexed by the two readings of 1,234, which is not settled yet, by column, and by run of rows."""
 
 
 class Totals:
@@ -21,7 +24,7 @@ class Totals:
     def __init__(self, numeric: Mask) -> None:
         self._numeric = numeric
         self._count = 0
-        self._sum = np.zeros((2, numeric.sum()))
+        self._sum = np.zeros((2, numeric.sum(), 1))
         self._since_subtotal = np.zeros_like(self._sum)
 
     def find(self, grid: Grid, among: Mask, is_last: bool) -> Mask:
@@ -29,45 +32,48 @@ class Totals:
         found = self._subtotals(grid, among, named)
         if is_last and among.any():
             found |= _closing(grid, among, found)
+        if found.any():
+            self._sum -= self._sums(grid, found)
         is_whole = is_last and not self._count
         rest = np.flatnonzero(among & ~found)
         self._count += len(rest)
         if is_last and len(rest) and self._count > 3:
-            others = self._sum - self._sums(grid, found)
             for row in [rest[-1], rest[0]] if is_whole else [rest[-1]]:
-                found[row] = self._is_grand_total(grid, among & ~found, row, others, named[row])
-        else:
-            self._sum -= self._sums(grid, found) if found.any() else 0
+                found[row] = self._is_grand_total(grid, among & ~found, row, named[row])
         return found
 
-    def _sums(self, grid: Grid, among: Mask, rows: slice = slice(None)) -> Sums:
-        values, kinds, marks, _ = grid.numbers.at(np.s_[:, rows])
-        given = (kinds > Kind.WORD) & among[rows]
-        plain = (values if given.all() else np.where(given, values, 0)).sum(axis=1)
-        in_doubt = values.sum(axis=1, where=given & (marks >= Mark.MAYBE_POINT))
+    def _sums(self, grid: Grid, among: Mask, starts: Sequence[int] | Indices = (0,)) -> Sums:
+        """The sums of the rows from each start to the next."""
+        values, kinds, marks, _ = grid.numbers
+        given = (kinds > Kind.WORD) & among
+        addends = values if given.all() else np.where(given, values, 0)
+        plain = np.add.reduceat(addends, starts, axis=1)
+        in_doubt = np.add.reduceat(addends * (marks >= Mark.MAYBE_POINT), starts, axis=1)
         return np.array([plain, plain + 999 * in_doubt])[:, self._numeric]
 
     def _subtotals(self, grid: Grid, among: Mask, named: Mask) -> Mask:
         """Rows called a total that are the sum of the rows since the last such one."""
-        found, start = np.zeros(len(grid), bool), 0
-        for row in [*np.flatnonzero(named), len(grid)]:
-            between, own = (self._sums(grid, among, s) for s in np.s_[start:row, row : row + 1])
-            self._sum += between + own
-            self._since_subtotal += between
-            if row < len(grid):
-                found[row] = _equal(own, self._since_subtotal, 2e-3).sum() > (own[0] != 0).sum() / 2
-                self._since_subtotal[:], start = 0, row + 1
+        found, rows = np.zeros(len(grid), bool), np.flatnonzero(named)
+        between = self._sums(grid, among & ~named, np.append(0, rows))
+        self._sum += between.sum(axis=2, keepdims=True)
+        between[..., :1] += self._since_subtotal
+        self._since_subtotal = between[..., -1:]
+        if len(rows):
+            own = self._sums(grid, named, rows)
+            equal = _equal(own, between[..., :-1], 2e-3)
+            found[rows] = 2 * equal.sum(axis=0) > (own[0] != 0).sum(axis=0)
+            self._sum += own.sum(axis=2, keepdims=True)
         return found
 
-    def _is_grand_total(self, grid: Grid, among: Mask, row: int, sums: Sums, named: bool) -> bool:
+    def _is_grand_total(self, grid: Grid, among: Mask, row: int, named: bool) -> bool:
         """Whether a row is the sum of all others, beyond what chance would give."""
-        own = self._sums(grid, among, slice(row, row + 1))
-        equal = _equal(own, sums - own, 2e-3 if named else 1e-4)
+        own = self._sums(grid, np.arange(len(grid)) == row)
+        equal = _equal(own, self._sum - own, 2e-3 if named else 1e-4)
         if 2 * equal.sum() < max(1, (own[0] != 0).sum()):
             return False
         others = among & (np.arange(len(grid)) != row)
         sizes = np.abs(grid.numbers.values[self._numeric][:, others])
-        stands_out = np.abs(own[1]) > np.fmax.reduce(sizes, axis=1, initial=0)
+        stands_out = np.abs(own[1]) > np.fmax.reduce(sizes, axis=1, initial=0, keepdims=True)
         blank = grid.kinds == Kind.BLANK
         unlabelled = (blank[:, row] & ~blank[:, others].any(axis=1) & ~self._numeric).any()
         return bool(named or ((equal & stands_out).any() and (unlabelled or equal.sum() > 1)))

@@ -2,11 +2,12 @@
 
 GAP = (
     r"(?i)^(?:n/?a|n\.a\.?|<na>|[+-]?nan|nat|null|\(null\)|\\n|none|missing|k\.a\.|\?+|\*{2,}"
-    r"|\.{1,3}|…|:|-{2,3}|#{3,}|#[\pL/¡¿_ ]+0?[!?]|#n/[adb]|#n\.[ab]\.?|#nv|#н/д|err:\d{3})$"
+    r"|\.{1,3}|…|:|-{2,3}|#{3,}|#[^\d!?]{2,16}0?[!?]|#n/[adb]|#n\.[ab]\.?|#nv|#н/д|err:\d{3})$"
 )
 # In a text column "Na" is sodium and "None" is a category.
 GAP_LABELS = ["", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "#N/A"]
 
+MINUS = "-−–‒‐‑—﹣"
 COMMENT = r"^\s*#(?:\s+\S|#)"
 RULE = r"(?:[\s:+|]*[-=_─]{3}[-=_─:+|\s]*|```\w*\s*)"
 NOTE = r"(?i)^\s*(?:[*†©#(\[]|(?:notes?|sources?|quelle|fuente|end)\b|[^\d:]+:(?:\s|$))"

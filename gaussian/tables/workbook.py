@@ -5,15 +5,17 @@ import pickle
 import subprocess
 import sys
 import zipfile
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
+import pyarrow as pa
 
 from gaussian.core.errors import GaussianError
 from gaussian.tables import limits
-from gaussian.tables.grid import Cells, Grid, Source
-from gaussian.tables.numbers import Mark
+from gaussian.tables.grid import ROWS, Cells, Grid, Source
+from gaussian.tables.kinds import Mark
 from gaussian.tables.table import Settings
 
 _DAMAGED = (
@@ -45,9 +47,9 @@ def open_source(file: BinaryIO, settings: Settings) -> Source:
     limits.check_columns(width)
     if outcome in _REFUSALS:
         raise GaussianError(_REFUSALS[outcome])
-    grids = []
+    grids: list[Grid] = []
     while batch := pickle.load(messages):
-        grids.append(_grid(*batch))
+        grids += _grids(*batch)
     if not grids:
         raise GaussianError(f"The sheet {sheet!r} is empty.")
     return Source("workbook", Settings(sheet=sheet), lambda: iter(grids), sheets=tuple(sheets))
@@ -85,13 +87,15 @@ def _load(raw: bytes, sheet: str | None) -> BinaryIO:
     return io.BytesIO(done.stdout)
 
 
-def _grid(first: int, rows: list[list[Any]]) -> Grid:
-    text = [
-        [str(cell).removesuffix(".0") if type(cell) is float else str(cell) for cell in row]
-        for row in rows
-    ]
-    grid = Cells.of_rows(text, range(first, first + len(rows))).read()
-    # A stored number has no decimal mark, whatever it looks like once written out.
+def _grids(first: int, rows: list[list[Any]]) -> Iterator[Grid]:
+    text = pa.array([list(map(_written, row)) for row in rows], ROWS)
     stored = np.array([[type(cell) is float for cell in row] for row in rows])
-    grid.numbers.marks[stored.T] = Mark.NONE
-    return grid
+    for cells in Cells.of_rows(text, first + np.arange(len(rows))):
+        grid = cells.read()
+        # A stored number has no decimal mark, whatever it looks like once written out.
+        grid.numbers.marks[stored[grid.lines - first].T] = Mark.NONE
+        yield grid
+
+
+def _written(cell: object) -> str:
+    return repr(cell).removesuffix(".0") if type(cell) is float else str(cell)

@@ -1,42 +1,37 @@
 """Bayesian inversion: what noisy readings y = Ax + b + noise say about x."""
 
-import streamlit as st
-
 from gaussian import ui
 from gaussian.ui import caveats, inputs, inversion, panels, state
 
 ui.enter("inversion")
-inversion.controls.choose_prior()
+panels.try_this(inversion.examples.PRESETS, "Presets")
+inversion.choose_prior()
 
 with panels.errors():
     experiment = inversion.load()
-    board = inversion.controls.Board(experiment)
-    sliders, main = panels.stage()
+    board = inversion.Board(experiment)
 
-    with sliders:
+    controls, figure = panels.stage()
+    with controls:
         board.sliders()
-
-    with main.container(gap="xsmall"):
-        panels.try_this(inversion.examples.PRESETS, "Presets")
-        inversion.details.graph()
+    with figure.container(gap="xsmall"):
+        inversion.details.graph(experiment.scene, board.chosen)
         board.figure()
         caveats.verdict(state.current().verdict)
-        with st.container(horizontal=True, vertical_alignment="center"):
-            inversion.actions.buttons(experiment)
-            board.view_options()
-        panels.try_this(inversion.examples.PROMPTS)
+        inversion.actions.buttons(experiment)
 
+    panels.try_this(inversion.examples.PROMPTS)
     inputs.expander(
-        "Edit the whole sensor: more readings, $A$, $b$, the noise and $y$",
+        "Edit $A$, $b$, the noise and $y$, or add readings",
         "inversion.editing",
         lambda: inversion.tables.editor(experiment),
         icon=":material/table_edit:",
     )
     inputs.tabs(
-        "inversion.tab",
+        "inversion.view",
         {
-            "Formulas": lambda: inversion.details.formulas(experiment.scene),
-            "Numbers": lambda: inversion.details.numbers(experiment.scene),
+            "Formula": lambda: inversion.details.formulas(experiment.scene),
+            "Before and after": lambda: inversion.details.numbers(experiment.scene),
             "Reading by reading": lambda: inversion.details.steps(experiment.scene, board.drawn),
             "Python": lambda: inversion.details.code(experiment),
         },

@@ -9,7 +9,7 @@ from gaussian import Gaussian
 from gaussian.figures.inversion.scene import Scene
 from gaussian.figures.layouts import Span
 
-_REACH = 4  # standard deviations
+_X_REACH, _Y_REACH = 3.4, 4.2  # standard deviations; y must reach what is surprising
 _HEADROOM = 1.5  # for a density to narrow into
 
 
@@ -33,7 +33,10 @@ def frame(scene: Scene, variables: Sequence[str], readings: Sequence[str], zoom:
     models = [model for model in (scene.prior, scene.posterior, final) if model]
     near = [scene.posterior.widened(2)] if zoom and scene.posterior else models
     x = {name: _span(_ends(near, name), _ends(models, name)) for name in variables}
-    y = {name: _span(_ends([scene.evidence], name), [], scene.marked(name)) for name in readings}
+    y = {
+        name: _span(_ends([scene.evidence], name, _Y_REACH), [], scene.marked(name))
+        for name in readings
+    }
     return Frame(
         x,
         y,
@@ -43,9 +46,9 @@ def frame(scene: Scene, variables: Sequence[str], readings: Sequence[str], zoom:
     )
 
 
-def _ends(models: Iterable[Gaussian], name: str) -> list[float]:
+def _ends(models: Iterable[Gaussian], name: str, reach: float = _X_REACH) -> list[float]:
     singles = [model.marginal([name]) for model in models]
-    return [float(g.mean[0] + side * _REACH * g.std[0]) for g in singles for side in (-1, 1)]
+    return [float(g.mean[0] + side * reach * g.std[0]) for g in singles for side in (-1, 1)]
 
 
 def _span(ends: Sequence[float], wider: Sequence[float] = (), mark: float | None = None) -> Span:

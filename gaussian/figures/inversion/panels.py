@@ -18,19 +18,15 @@ from gaussian.figures.theme import DATA, EVIDENCE, GUIDE, LIKELIHOOD, OBSERVED, 
 Drawn = tuple[list[Trace], list[Handle]]
 
 _EARLIER = "one reading earlier"
-_MOST_SINGLE_LIKELIHOODS = 4
+_MOST_SINGLE_LIKELIHOODS = 3
 _SAMPLED_LINES = 8
 
 
 class Grips(NamedTuple):
-    """The keys of the controls that handles set, by the name of the variable or the reading.
-
-    The likelihood's handle sets the ``chosen`` reading.
-    """
+    """The keys of the controls that handles set, by the name of the variable or the reading."""
 
     means: Mapping[str, str]
     readings: Mapping[str, str]
-    chosen: str
 
 
 def curves(scene: Scene, frame: Frame, grips: Grips) -> Drawn:
@@ -41,19 +37,20 @@ def curves(scene: Scene, frame: Frame, grips: Grips) -> Drawn:
         shapes.bell(prior, PRIOR, height, name="prior"),
         shapes.bell(_peak(scene, frame), LIKELIHOOD, height, name="likelihood", shade=0.07),
         shapes.bell(posterior, POSTERIOR, height, name="posterior", shade=0.25),
-        shapes.bell(earlier, GUIDE, height, name=_EARLIER, shade=0, width=1.5),
     ]
     handles = [
         Handle(*_summit(data[0], height), PRIOR, "Prior mean", sets_x=grips.means[name]),
-        _likelihood_handle(_summit(data[1], height), scene, grips),
+        *_likelihood_handle(_summit(data[1], height), grips),
     ]
-    if 1 < scene.evidence.dim <= _MOST_SINGLE_LIKELIHOODS:
+    if scene.evidence.dim > _MOST_SINGLE_LIKELIHOODS:
+        data.append(shapes.bell(earlier, GUIDE, height, name=_EARLIER, shade=0, width=1.5))
+    elif scene.evidence.dim > 1:
         for reading in scene.evidence.names:
             shown = len(scene.used) > 1 and reading in scene.used
             peak = _peak(scene.using([reading]), frame) if shown else None
             alone = shapes.bell(peak, LIKELIHOOD, height, meta=reading, shade=0, width=1)
             x, y = _summit(alone, height)
-            data += [alone, marks.labels([x], [y], [f"{reading} alone"], LIKELIHOOD)]
+            data += [alone, marks.labels([x], [y], [reading], LIKELIHOOD)]
     return data, handles
 
 
@@ -74,7 +71,7 @@ def contours(scene: Scene, frame: Frame, grips: Grips) -> Drawn:
     ridge = likelihood.peak.mean if likelihood and len(likelihood.free) < 2 else [np.nan] * 2
     return data, [
         Handle(prior.mean[0], prior.mean[1], PRIOR, "Prior mean", sets_x=across, sets_y=up),
-        _likelihood_handle((ridge[0], ridge[1]), scene, grips),
+        *_likelihood_handle((ridge[0], ridge[1]), grips),
     ]
 
 
@@ -104,27 +101,25 @@ def evidence(scene: Scene, frame: Frame, grips: Grips, panel: int) -> Drawn:
 
 def lines(scene: Scene, span: Span, grips: Grips, panel: int) -> Drawn:
     """The points, and the straight lines that are plausible after those used."""
-    belief, role = scene.posterior or scene.prior, POSTERIOR
+    belief = scene.posterior or scene.prior
     t = np.linspace(*span, 33)
     heights = belief.affine(np.column_stack([np.ones_like(t), t]))
     low, high = np.transpose([heights.interval(name, LEVELS[-1]) for name in heights.names])
     ends = np.array([[1, span[0]], [1, span[1]], [np.nan, np.nan]])
-    drawn = belief.sample(_SAMPLED_LINES, rng=0) @ ends.T
+    across = np.tile(ends[:, 1], _SAMPLED_LINES)
+    up = (belief.sample(_SAMPLED_LINES, rng=0) @ ends.T).ravel()
     names, positions = scene.evidence.names, scene.sensor.matrix[:, 1]
-    values = np.array([scene.marked(name) for name in names])
+    values = np.array([scene.readings.get(name, np.nan) for name in names])
     used = np.isin(names, scene.used)
     data = [
-        marks.area([*t, *t[::-1]], [*low, *high[::-1]], role, meta="line band", panel=panel),
-        marks.line(
-            np.tile(ends[:, 1], _SAMPLED_LINES), drawn.ravel(), role, width=0.75, opacity=0.5,
-            hoverinfo="skip", panel=panel,
-        ),
-        marks.line(t, heights.mean, role, width=2.5, meta="line", panel=panel),
-        marks.points(positions[used], values[used], OBSERVED, size=22, opacity=0.45, panel=panel),
-    ]  # fmt: skip
+        marks.area([*t, *t[::-1]], [*low, *high[::-1]], POSTERIOR, meta="line band", panel=panel),
+        marks.line(across, up, POSTERIOR, width=0.75, opacity=0.5, hoverinfo="skip", panel=panel),
+        marks.line(t, heights.mean, POSTERIOR, width=2.5, meta="line", panel=panel),
+        marks.points(positions[~used], values[~used], DATA, size=7, meta="unused", panel=panel),
+    ]
     return data, [
-        Handle(x, y, DATA, f"Point {name}", sets_y=grips.readings[name], panel=panel)
-        for name, x, y in zip(names, positions, values, strict=True)
+        Handle(x, y, OBSERVED, f"Point {name}", sets_y=grips.readings[name], panel=panel)
+        for name, x, y in zip(names, positions, np.where(used, values, np.nan), strict=True)
     ]
 
 
@@ -155,6 +150,7 @@ def _summit(curve: Trace, height: float) -> tuple[float, float]:
     return curve["x"][top], min(curve["y"][top], height)
 
 
-def _likelihood_handle(at: tuple[float, float], scene: Scene, grips: Grips) -> Handle:
-    x, y = at if grips.chosen in scene.used else (np.nan, np.nan)
-    return Handle(x, y, LIKELIHOOD, "Likelihood", along=grips.readings[grips.chosen])
+def _likelihood_handle(at: tuple[float, float], grips: Grips) -> list[Handle]:
+    """With several readings, the likelihood's place would not say which of them to move."""
+    key, *others = grips.readings.values()
+    return [] if others else [Handle(*at, LIKELIHOOD, "Likelihood", along=key)]

@@ -19,10 +19,10 @@ from gaussian.figures.theme import (
     strong,
 )
 
-__all__ = ["Grips", "picture"]
-
 SURPRISING = 0.01
 _HEIGHT = 400
+# On a phone, so that the sliders and the posterior fit on one screen.
+_LOW_EVIDENCE = {"height": 490, "yaxis": {"domain": [0.44, 1]}, "yaxis2": {"domain": [0, 0.25]}}
 
 
 def picture(scene: Scene, frame: Frame, grips: Grips) -> Picture:
@@ -44,7 +44,10 @@ def _layout(frame: Frame) -> Layout:
             Panel(axis("t", across), axis("y", up), "<b>Data</b> · 90% band of the line", 1.7)
         )
     row.append(_panel(frame.y, frame.y_height, strong("Evidence p(y)", EVIDENCE), 1))
-    return layouts.row(row, _HEIGHT)
+    layout = layouts.row(row, _HEIGHT, legend={"traceorder": "normal"})
+    if len(frame.y) == 1:
+        layout["narrow"] |= _LOW_EVIDENCE
+    return layout
 
 
 def _panel(spans: dict[str, Span], height: float, title: str, width: float) -> Panel:
@@ -78,7 +81,7 @@ def _observation(scene: Scene) -> str:
         return strong(f"{len(scene.used)} readings", OBSERVED)
     name = scene.used[0]
     value = number(scene.readings[name], scene.evidence.marginal([name]).std[0])
-    return strong(f"{name if scene.evidence.dim > 1 else 'y'} = {value}", OBSERVED)
+    return strong(f"{name} = {value}", OBSERVED)
 
 
 def _surprise(scene: Scene) -> str:

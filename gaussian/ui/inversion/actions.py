@@ -10,7 +10,8 @@ _PREFIX = "Posterior of "
 
 
 def buttons(experiment: Experiment) -> None:
-    st.button(
+    row = st.container(horizontal=True)
+    row.button(
         "Make the posterior the current model",
         "inversion.adopt",
         type="primary",
@@ -20,7 +21,7 @@ def buttons(experiment: Experiment) -> None:
     )
     if missing := len(experiment.y) - len(experiment.scene.readings):
         label = "Simulate a reading" if missing == 1 else f"Simulate {missing} readings"
-        st.button(label, "inversion.simulate", icon=":material/casino:", on_click=_simulate)
+        row.button(label, "inversion.simulate", icon=":material/casino:", on_click=_simulate)
 
 
 def _adopt() -> None:

@@ -8,7 +8,8 @@ import pandas as pd
 import streamlit as st
 
 from gaussian import Gaussian
-from gaussian.core.words import number
+from gaussian.core.relations import Dependency
+from gaussian.core.words import number, short
 from gaussian.figures import inversion
 from gaussian.figures.inversion import Scene
 from gaussian.figures.theme import EVIDENCE, LIKELIHOOD, OBSERVED, POSTERIOR, PRIOR
@@ -25,25 +26,34 @@ _SYMBOLS = r"""
 | Symbol | Meaning |
 | --- | --- |
 | $x$ | What is unknown: {variables} |
-| $\mu,\ \Sigma$ | Its mean and covariance before measuring: the current model |
+| $\mu,\ \Sigma$ | Its mean and covariance beforehand: the current model |
 | $y$ | The readings: $Ax + b$, plus noise |
-| $A$ | The weight of each variable (a column) in each reading (a row) |
+| $A$ | The weight of each variable (column) in each reading (row) |
 | $b$ | The offset of each reading |
 | $L$ | The precision of the noise. Its covariance is $L^{{-1}}$ |
-| $\sigma$ | A reading's noise as a standard deviation (std). With one reading, $L = 1/\sigma^2$ |
+| $\sigma$ | The noise's standard deviation (std). One reading has $L = 1/\sigma^2$ |
 | $\mu_*,\ \Sigma_*$ | The mean and covariance of $x$ after measuring |
 | $\mathcal N(m, C)$ | The Gaussian with mean $m$ and covariance $C$ |
 """
 
 
-def graph() -> None:
-    st.html(_GRAPH, width="content")
+def graph(scene: Scene, reading: str) -> None:
+    """x → y, and what one reading measures."""
+    row = scene.evidence.names.index(reading)
+    weights = zip(scene.prior.names, scene.sensor.matrix[row].tolist(), strict=True)
+    terms = {name: weight for name, weight in weights if weight}
+    offset, std = float(scene.sensor.noise.mean[row]), scene.sensor.noise.std[row]
+    rule = str(Dependency(reading, terms, offset)) if terms else f"{reading} = {number(offset)}"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.html(_GRAPH, width="content")
+        with st.container(key="stale-rule", width="content"):
+            st.markdown(f"Here **{plain(short(rule, 44))}{' + noise' * bool(std)}**")
 
 
 def formulas(scene: Scene) -> None:
     sensor = scene.taken if scene.used else scene.sensor
     prior, noise, evidence = scene.prior, sensor.noise, sensor.evidence(scene.prior)
-    left, right = st.columns([3, 2], gap="large")
+    left, right = st.columns([5, 4], gap="large")
     with left:
         weights, offset = tex_matrix(sensor.matrix), tex_matrix(noise.mean, noise.std)
         panels.formula(
@@ -56,7 +66,7 @@ def formulas(scene: Scene) -> None:
             + rf" = \mathcal N(A\mu + b,\ L^{{-1}} + A \Sigma A^\top) = {_normal(evidence)}",
         )
         _posterior_formula(scene, evidence, invertible=all(g.rank == g.dim for g in (prior, noise)))
-    listed = [f"*{plain(name)}*" for name in prior.names[:_MOST_LISTED]]
+    listed = [f"*{plain(short(name))}*" for name in prior.names[:_MOST_LISTED]]
     more = f" and {prior.dim - _MOST_LISTED} more" * (prior.dim > _MOST_LISTED)
     right.markdown(_SYMBOLS.format(variables=", ".join(listed) + more))
 

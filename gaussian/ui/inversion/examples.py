@@ -9,7 +9,7 @@ from gaussian import Gaussian
 from gaussian.figures.inversion.scene import LINE
 from gaussian.ui import state
 from gaussian.ui.inversion import stored
-from gaussian.ui.inversion.controls import CHOSEN, DRAWN, ZOOM
+from gaussian.ui.inversion.board import CHOSEN, DRAWN, ZOOM
 from gaussian.ui.inversion.experiment import Experiment, example
 from gaussian.ui.panels import Prompt
 
@@ -19,7 +19,7 @@ _POSITIONS = [0.9, -0.7, 0.2, -1.0, 0.6, -0.2, 1.2, -0.45]
 
 def _preset(name: str, experiment: Experiment, lesson: str) -> Prompt:
     controls = stored.as_controls(experiment) | _PLAIN_VIEW
-    return Prompt(name, partial(state.adopt, experiment.model, name, "preset", controls), lesson)
+    return Prompt(name, partial(state.adopt, experiment.model, name, "example", controls), lesson)
 
 
 def _prompt(label: str, lesson: str, count: int = 1, **sensor: Any) -> Prompt:
@@ -35,30 +35,27 @@ PRESETS = [
     _preset(
         "One noisy reading",
         Experiment.of(Gaussian(20, 4, ["temperature"]), matrix=1, std=1, y=23),
-        "The posterior lies between the prior and the reading, nearer to the more precise one, "
-        "and is narrower than both.",
+        "The posterior lies between prior and reading, and is narrower than both.",
     ),
     _preset(
         "Two sensors fused",
-        Experiment.of(Gaussian(10, 9, ["distance"]), [[1], [1]], std=[1.6, 1], y=[11, 13.8]),
+        Experiment.of(Gaussian(10, 4, ["distance"]), [[1], [1]], std=[1.4, 0.9], y=[10.8, 13.6]),
         "Each sensor pulls in proportion to its precision, and the precisions add up.",
     ),
     _preset(
         "Only a sum is measured",
         Experiment.of(Gaussian([4, 6], np.diag([2.25, 1]), ["apples", "pears"]), [1, 1], 0.4, 12.5),
-        "The total fixes neither part, so the likelihood is a band. The parts were independent; "
-        "now more of one means less of the other.",
+        "The total fixes neither part, but now more of one means less of the other.",
     ),
     _preset(
         "A line through points",
         Experiment.of(
             Gaussian([0, 0], np.eye(2), LINE),
             matrix=[[1, t] for t in _POSITIONS],
-            std=0.4,
+            std=0.5,
             y=[1.6, -0.4, 0.3, -0.2, 0.7, 0.7, 1.5, -0.1],
         ),
-        "Each point on the left is a whole line in the middle. Drag a data point, or move "
-        "“Readings used” up from 0.",
+        "Each (intercept, slope) is a line. Drag a point, or move “Readings used” up from 0.",
     ),
 ]
 

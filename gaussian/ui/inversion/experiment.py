@@ -43,7 +43,7 @@ class Experiment:
 
     @lazy
     def names(self) -> Names:
-        return Names.of(None, len(self.y), prefix="y")
+        return reading_names(len(self.y))
 
     @lazy
     def scene(self) -> Scene:
@@ -92,6 +92,15 @@ class Experiment:
         return self.but(model=posterior, y=np.where(spent, np.nan, self.y))
 
 
+def reading_names(size: int) -> Names:
+    return Names.of(None if size > 1 else ["y"], size, prefix="y")
+
+
+def unit(single: Gaussian) -> float:
+    """One variable's standard deviation or, for a constant, a size that can stand in for it."""
+    return float(single.std[0] or abs(single.mean[0]) or 1)
+
+
 def example(
     model: Gaussian, variables: tuple[str, ...], noise: float = 0.5, distance: ArrayLike = 1.5
 ) -> Experiment:
@@ -101,9 +110,8 @@ def example(
     """
     prior = model.marginal(variables)
     read = int((prior.std > 0).argmax())
-    mean, std = float(prior.mean[read]), float(prior.std[read])
-    unit = std or abs(mean) or 1.0
-    digits = 1 - math.floor(math.log10(unit))
-    y = [round(mean + step * unit, digits) for step in np.ravel(distance).tolist()]
+    mean, std = float(prior.mean[read]), unit(prior.marginal([variables[read]]))
+    digits = 1 - math.floor(math.log10(std))
+    y = [round(mean + step * std, digits) for step in np.ravel(distance).tolist()]
     matrix = np.eye(prior.dim)[[read] * len(y)]
-    return Experiment.of(model, matrix, float(f"{noise * unit:.2g}"), y).but(variables=variables)
+    return Experiment.of(model, matrix, float(f"{noise * std:.2g}"), y).but(variables=variables)

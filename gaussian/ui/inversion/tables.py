@@ -10,7 +10,7 @@ from gaussian import Gaussian, GaussianError
 from gaussian.core.arrays import Array
 from gaussian.ui import inputs, panels, state
 from gaussian.ui.inversion import stored
-from gaussian.ui.inversion.experiment import MOST, Experiment
+from gaussian.ui.inversion.experiment import MOST, Experiment, reading_names
 
 STD, COVARIANCE, PRECISION = FORMS = "Standard deviations", "Covariance", "Precision L"
 
@@ -50,10 +50,10 @@ def _noise(experiment: Experiment, form: str) -> None:
             st.caption("The noise is correlated, and stays so. Its covariance shows how.")
     elif form == COVARIANCE:
         st.caption("**Noise**: its covariance $L^{-1}$, with variances on the diagonal")
-        _table("covariance", noise.cov, noise.names, _edit_covariance)
+        _table("covariance", noise.cov, noise.names, edit_covariance)
     elif noise.rank == noise.dim:
         st.caption("**Noise**: its precision $L$, the inverse of its covariance")
-        _table("precision", noise.precision, noise.names, _edit_precision)
+        _table("precision", noise.precision, noise.names, edit_precision)
     else:
         raise GaussianError(
             "A reading, or a combination of readings, has no noise, so its precision is infinite. "
@@ -73,7 +73,7 @@ def _table(
         cells = {(row, int(column)): cell for (row, column), cell in edits.items()}
         stored.change(lambda experiment: edit(experiment, cells))
 
-    rows = [f"y{row + 1}" for row in range(len(values))]
+    rows = list(reading_names(len(values)))
     frame = pd.DataFrame(values, rows, [str(column) for column in range(len(titles))])
     columns = {
         str(column): st.column_config.NumberColumn(title, format="%.6g", step=None)
@@ -101,12 +101,12 @@ def _edit_std(experiment: Experiment, cells: Cells) -> Experiment:
     return experiment.but(std=_filled(experiment.std[:, None], cells)[:, 0])
 
 
-def _edit_covariance(experiment: Experiment, cells: Cells) -> Experiment:
+def edit_covariance(experiment: Experiment, cells: Cells) -> Experiment:
     cov = _filled(experiment.scene.sensor.noise.cov, _mirrored(cells))
     return experiment.with_noise(Gaussian(experiment.offset, cov, experiment.names))
 
 
-def _edit_precision(experiment: Experiment, cells: Cells) -> Experiment:
+def edit_precision(experiment: Experiment, cells: Cells) -> Experiment:
     precision = _filled(experiment.scene.sensor.noise.precision, _mirrored(cells))
     noise = Gaussian.from_precision(experiment.offset, precision, experiment.names)
     return experiment.with_noise(noise)

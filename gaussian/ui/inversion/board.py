@@ -1,0 +1,107 @@
+"""The sliders, and the figure that follows them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+
+import numpy as np
+import streamlit as st
+
+from gaussian.figures import Picture, inversion
+from gaussian.figures.inversion import Grips
+from gaussian.ui import inputs, live, state
+from gaussian.ui.inversion import dials, stored
+from gaussian.ui.inversion.dials import Dial
+from gaussian.ui.inversion.experiment import MOST, Experiment
+
+DRAWN, ZOOM, CHOSEN = "inversion.drawn", "inversion.zoom", "inversion.chosen"
+_MOST_SEGMENTS = 2
+
+
+class Board:
+    """The dials for the variables ``drawn`` and the reading ``chosen``."""
+
+    def __init__(self, experiment: Experiment) -> None:
+        self.experiment, names = experiment, experiment.names
+        self.drawn, self.chosen = _drawn(experiment), state.choice(CHOSEN, names, names[0])
+        row = names.index(self.chosen)
+        pair = names[max(row - 1, 0) :][:2]
+        wanted = inversion.frame(experiment.scene, self.drawn, pair, state.flag(ZOOM))
+        self.frame = frame = live.steady("inversion.frame", wanted)
+
+        spans = dict.fromkeys(names, frame.line[1]) if frame.line else frame.y
+        self.readings = {name: dials.reading(experiment, name, spans[name]) for name in spans}
+        self.means = {name: dials.mean(experiment, name, frame.x[name]) for name in self.drawn}
+        self.count = [dials.count(experiment)] * (len(names) > 1 or not experiment.count)
+        self.main = [self.readings[self.chosen], dials.noise(experiment, row)]
+        self.prior = [*self.means.values(), *(dials.std(experiment, name) for name in self.drawn)]
+        if frame.line:  # any other change to A or b would leave no line to draw
+            self.sensor = [dials.weight(experiment, row, "slope", frame.line[0])]
+        else:
+            self.sensor = [dials.weight(experiment, row, name) for name in self.drawn]
+            self.sensor.append(dials.offset(experiment, row))
+
+    def sliders(self) -> None:
+        if len(self.experiment.variables) > 2:
+            self._choose_drawn()
+        for dial in self.count:
+            dial.slider()
+        if len(names := list(self.experiment.names)) > 1:
+            choose = inputs.segments if len(names) <= _MOST_SEGMENTS else inputs.select
+            look = {"label_visibility": "collapsed", "width": "stretch"}
+            choose("Reading to edit", CHOSEN, names, format_func="Edit reading {}".format, **look)
+        _sliders(self.main)
+        groups: dict[str, Callable[[], None]] = {
+            "Prior": partial(_sliders, self.prior),
+            "Sensor A, b": partial(_sliders, self.sensor),
+            "View": self._view,
+        }
+        inputs.tabs("inversion.dials", groups)
+
+    def figure(self) -> None:
+        listed = [*self.readings.values(), *self.main, *self.count, *self.prior, *self.sensor]
+        by_key = {dial.key: dial for dial in listed}
+        grips = Grips(_keys(self.means), _keys(self.readings))
+
+        def draw(at: Mapping[str, float]) -> Picture:
+            moved = self.experiment
+            for key, dial in by_key.items():
+                if at[key] != dial.value:
+                    moved = dial.edit(moved, at[key])
+            return inversion.picture(moved.scene, self.frame, grips)
+
+        live.figure(draw, [dial.control() for dial in by_key.values()], key="inversion")
+
+    def _view(self) -> None:
+        if len(self.experiment.variables) == 2:
+            self._choose_drawn()
+        inputs.toggle("Zoom to the posterior", ZOOM)
+
+    def _choose_drawn(self) -> None:
+        label, variables = "Variables drawn: one or two", self.experiment.variables
+        inputs.multiselect(label, DRAWN, variables, self.drawn, max_selections=2)
+
+
+def choose_prior() -> None:
+    """Beyond 30 variables, the prior is a marginal."""
+    if len(names := state.current().model.names) > MOST:
+        label = f"The prior is the marginal of up to {MOST} of the model's {len(names)} variables"
+        box = "Variables in x", stored.VARIABLES, names, names[:MOST]
+        hint = f"The first {MOST}"
+        choose = partial(inputs.multiselect, *box, max_selections=MOST, placeholder=hint)
+        inputs.expander(label, "inversion.choosing", choose)
+
+
+def _drawn(experiment: Experiment) -> list[str]:
+    prior = experiment.scene.prior
+    varying = prior.names.at(np.argsort(prior.std == 0, kind="stable")[:2].tolist())
+    return state.names(DRAWN, prior.names, varying)[:2] or list(varying)
+
+
+def _keys(dials: Mapping[str, Dial]) -> dict[str, str]:
+    return {name: dial.key for name, dial in dials.items()}
+
+
+def _sliders(dials: Sequence[Dial]) -> None:
+    with st.container(gap="xsmall"):
+        for dial in dials:
+            dial.slider()

@@ -14,7 +14,8 @@ x <- matrix(readBin("rows.bin", "double", {size}), ncol = {columns}, byrow = TRU
 x[is.nan(x)] <- NA
 colnames(x) <- paste0("x", seq_len(ncol(x)))
 times <- c()
-while (sum(times) <= {budget}) {{
+# The first run loads code, so a quick one is repeated whatever the budget.
+while (sum(times) <= {budget} || (length(times) == 1 && times < 5)) {{
   start <- Sys.time()
   result <- {{ {work} }}
   times <- c(times, as.numeric(Sys.time() - start, units = "secs"))

@@ -79,7 +79,8 @@ def picture(question: Question, frame: Frame, grips: Grips) -> Picture:
     ]
     if others:
         before: Trace = {"name": "90% before observing", "width": 1.25, "opacity": 0.7}
-        data.append(marks.line(*pair.ellipse(0.9).T, MARGINAL, **before, **_MIDDLE))
+        x, y = pair.ellipse(0.9).T
+        data.append(marks.line(x, y, MARGINAL, **before, **_MIDDLE))
     handles = _handles(pair, value, frame, grips)
     return Picture(data, _layout(frame, len(question.observed)), handles, headline)
 

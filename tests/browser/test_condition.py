@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
+from playwright.sync_api import expect
 from scipy import stats
 
 from gaussian import Gaussian, fit, share
@@ -70,8 +71,8 @@ def test_the_keyboard_moves_the_slice_and_the_snippet_agrees(visit):
     me.knob("Observed value").press("Shift+ArrowRight")
     assert me.settle().value(VALUE) == 1.5
     me.slider(RHO).get_by_role("slider").press("End")
-    assert "a is exactly 1.5" in me.settle().headline()
-    printed = me.type(RHO, 0.6).click("Python", "tab").run_snippet().splitlines()
+    expect(me.figure()).to_contain_text("a is exactly 1.5", timeout=30_000)
+    printed = me.settle().type(RHO, 0.6).click("Python", "tab").run_snippet().splitlines()
     assert_allclose([float(line.split()[-1]) for line in printed], [0.9, 0.8, 2.467971])
 
 

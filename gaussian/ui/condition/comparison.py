@@ -30,8 +30,7 @@ def before_and_after(scene: Scene) -> None:
     table = _table(scene)
     tinted = table.style
     for word, role in ("before", MARGINAL), ("after", CONDITIONAL):
-        own = [column for column in table.columns if column.endswith(word)]
-        tinted.set_properties(own, color=role.color)
+        tinted.set_properties([f"Mean {word}", f"SD {word}"], color=role.color)
     st.caption(
         "SD is the standard deviation. The variance explained is 1 − (SD after / SD before)², or "
         "R². It depends on which variables are observed, and not on their values."

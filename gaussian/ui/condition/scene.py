@@ -95,6 +95,8 @@ def _offer_copy(roles: Roles) -> None:
         icon=":material/lock_open:",
         type="tertiary",
     )
+    if any(name.startswith("ln(") for name in [*roles.kept, *roles.observed]):
+        st.caption("Values of ln(…) are logs here. **Questions**, on Fit, has the original units.")
 
 
 def _observed(roles: Roles) -> dict[str, float]:
@@ -151,6 +153,7 @@ def _model_sliders(roles: Roles, model: Gaussian) -> list[tuple[live.Control, Ed
         setter=partial(_change_model, roles, correlate),
         limits=(-1, 1),
         disabled=len(stops) < 2,
+        help="The rest of the model allows no other value." if len(stops) < 2 else None,
     )
     found.append((rho, correlate))
     for name, k, letter, role in (a, i, "a", theme.MARGINAL), (b, j, "b", theme.OBSERVED):

@@ -70,8 +70,8 @@ class Inquiry:
             *self._far_rows(blamed={cause.column for cause in shaped}),
             *shaped,
             *self._repeats(),
-            *drifting,
         ]
+        found = [*found, *drifting] if self.departs_widely else [*drifting, *found]
         return found or [self._last_resort()]
 
     # Columns

@@ -80,22 +80,22 @@ def _refined(white: Array, directions: Array, steps: int, dim: int | None = None
 
 
 def _splits(positions: Array, dim: int | None) -> tuple[Array, Array]:
-    """For each line of positions, the best cut with two rows or more on each side, and its cost.
+    """For each line of positions, the best cut and its cost.
 
     The cost is the variance left within the two sides or, given the table's ``dim``, about the
     log of the chance that a Gaussian table has so good a split of that size.
     """
     n = positions.shape[1]
     ordered = np.sort(positions, axis=1)
-    below = np.arange(2, n - 1)
-    sums = np.cumsum(ordered - ordered.mean(axis=1, keepdims=True), axis=1)[:, 1:-2]
+    below = np.arange(1, n)
+    sums = np.cumsum(ordered - ordered.mean(axis=1, keepdims=True), axis=1)[:, :-1]
     total = np.maximum(ordered.var(axis=1, keepdims=True), _TINY)
     cost = 1 - sums * sums / (below * (n - below)) / total
     if dim:
         cost = (n - dim - 1) / 2 * np.log(np.maximum(cost, _TINY)) + log_choices(n, below)
-    cost[ordered[:, 1:-2] == ordered[:, 2:-1]] = np.inf
+    cost[ordered[:, :-1] == ordered[:, 1:]] = np.inf
     lines, best = np.arange(len(positions)), cost.argmin(axis=1)
-    return (ordered[lines, best + 1] + ordered[lines, best + 2]) / 2, cost[lines, best]
+    return (ordered[lines, best] + ordered[lines, best + 1]) / 2, cost[lines, best]
 
 
 def _has_valley(positions: Array) -> bool:
@@ -104,8 +104,9 @@ def _has_valley(positions: Array) -> bool:
     if len(group) < 2 or rest.var() <= _TINY:  # a column with two values is no group of outliers
         return False
     separation = group.mean() - rest.mean()
-    valley = np.abs(positions - rest.mean() - separation / 2) < separation / 10
-    return bool(separation >= _SEPARATION * rest.std() and valley.sum() <= _VALLEY * len(group))
+    strays = np.count_nonzero(rest - rest.mean() > 0.4 * separation)
+    strays += np.count_nonzero(group - rest.mean() < 0.6 * separation)
+    return bool(separation >= _SEPARATION * rest.std() and strays <= _VALLEY * len(group))
 
 
 def _log_chance(white: Array, group: Mask) -> float:

@@ -69,7 +69,7 @@ def reweighted(rows: Array, kept: Mask, alpha: float, caution: float) -> Mask:
     """
     n, dim = rows.shape
     shape = _shapes(rows, np.flatnonzero(kept)[None])
-    widening = consistency(kept.mean(), dim)
+    fewest, widening = int(kept.sum()), consistency(kept.mean(), dim)
     for _ in range(_MAX_STEPS):
         size = int(kept.sum())
         out = max(n - size, 1)
@@ -78,13 +78,10 @@ def reweighted(rows: Array, kept: Mask, alpha: float, caution: float) -> Mask:
         odds_inside = widening * _odds(alpha * out / n, size - 1, dim)
         odds_outside = widening * _odds(alpha * out / n, size, dim)
         cut = np.where(kept, (size - 1) / (1 + 1 / odds_inside), (size + 1) * odds_outside)
-        near = shape.squares[0] <= cut
-        if near.sum() <= (n + dim) // 2:
-            near |= kept
+        near, shape, fewest = _admitted(rows, shape.squares[0] / cut, fewest)
         if (near == kept).all():
             break
-        kept, shape = _unflattened(rows, shape.squares[0] / cut, near)
-        widening = 1.0
+        kept, widening = near, 1.0
     return kept
 
 
@@ -114,15 +111,20 @@ def own_row_cut(level: float, n: float, dim: int) -> float:
 
 def _odds(level: float, n: float, dim: int) -> float:
     """The upper quantile of χ²(dim) / χ²(n − dim), accurate far into the tail."""
+    if n <= dim:
+        return np.inf
     rest = max(float(betaincinv((n - dim) / 2, dim / 2, level)), 1e-150)
     return (1 - rest) / rest
 
 
-def _unflattened(rows: Array, excess: Array, near: Mask) -> tuple[Mask, _Shapes]:
-    """``near`` and its fit. Where it holds nothing but ties, the next rows out join it."""
-    while (shape := _shapes(rows, np.flatnonzero(near)[None])).flat and not near.all():
-        near = near | (excess <= 4 * excess[~near].min())
-    return near, shape
+def _admitted(rows: Array, excess: Array, fewest: int) -> tuple[Mask, _Shapes, int]:
+    """The rows within their cut, their fit, and a floor on their number that ties have raised."""
+    while True:
+        near = ~(excess > max(1, np.partition(excess, fewest - 1)[fewest - 1]))
+        shape = _shapes(rows, np.flatnonzero(near)[None])
+        if not shape.flat or near.all():
+            return near, shape, fewest
+        fewest = (len(rows) + int(near.sum()) + 1) // 2
 
 
 def _search(rows: Array, share: float, remoteness: Array) -> Array:

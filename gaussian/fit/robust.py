@@ -32,7 +32,11 @@ def robust(rows: Any) -> Fit:
     # Rows beyond the sample get the cut at which the sample settled.
     odd = distances.beyond(cut_for_new_rows(bulk.fit, max(bulk.level, strictest)))
     odd[bulk.sample] = ~bulk.kept
-    odd |= distances.beyond(cut_for_new_rows(bulk.fit, strictest))
+    # The screening keeps a far row if the rest would be singular. Only a constant column is bad.
+    stricter = odd | distances.beyond(cut_for_new_rows(bulk.fit, strictest))
+    rest = distances.rows[bulk.sample[~stricter[bulk.sample]]]
+    if (np.fmin.reduce(rest, initial=np.inf) < np.fmax.reduce(rest, initial=-np.inf)).all():
+        odd = stricter
     odd |= bulk.grouped_among(distances.filled) | distances.breaking()
     left_out = int(np.count_nonzero(odd))
     fit = Moments.of(values[~odd] if left_out else values, names).fit()

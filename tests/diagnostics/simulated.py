@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from gaussian import diagnostics
+
 
 def tables(count, n, dim, gaps=0.0, cluster=None):
     """Gaussian tables with correlated columns in unlike units.
@@ -26,3 +28,11 @@ def finds_cluster(flagged, n):
     """Whether nine in ten of the cluster's rows are flagged, and few others."""
     hits = np.count_nonzero(flagged < n // 10)
     return hits >= 0.9 * (n // 10) and len(flagged) - hits <= max(1, n // 100)
+
+
+def false_alarms(rows):
+    """Whether a classical flag, a robust flag and an adverse verdict are given."""
+    robust = diagnostics.outliers(rows)
+    classical = diagnostics.outliers(rows, robust=False)
+    grade = diagnostics.verdict(rows, outliers=robust).grade
+    return classical.flagged.size > 0, robust.flagged.size > 0, grade != "gaussian"

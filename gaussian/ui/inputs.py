@@ -46,7 +46,7 @@ def slider(
     if setter is None:
         value = state.number(key, value, *limits)
     control = live.control(key, value, stops, setter)
-    labels = [control.label(stop) for stop in control.stops]
+    labels = control.labels
     short = f"{value:.12g}"
     with st.container(key=f"slider-{control.slug}-{role.color[1:]}"):
         track = _view(
@@ -58,7 +58,7 @@ def slider(
         box = _view(
             f"{key}:typed",
             short if short == f"{value:.14g}" else labels[control.index],
-            lambda text: control.set(_parse(text, *limits)),
+            lambda text: control.set(parse(text, *limits)),
             agrees=lambda text: _means(text, value, labels[control.index]),
         )
         disabled = more.get("disabled", False)
@@ -74,7 +74,7 @@ def number(
     """A typed number of any size. Emptying the box gives the default, which may be None."""
 
     def store(text: str) -> None:
-        state.put(key, _parse(text, low, high) if text.strip() else None)
+        state.put(key, parse(text, low, high) if text.strip() else None)
 
     value = state.number(key, default, low, high)
     shown = "" if value is None else f"{value:.12g}"
@@ -191,7 +191,7 @@ def require_number(cell: object, low: float = -_LARGEST, high: float = _LARGEST)
     return float(cell)
 
 
-def _parse(text: str, low: float = -_LARGEST, high: float = _LARGEST) -> float:
+def parse(text: str, low: float = -_LARGEST, high: float = _LARGEST) -> float:
     try:
         value = float(text.replace("−", "-"))
     except ValueError:
@@ -203,7 +203,7 @@ def _parse(text: str, low: float = -_LARGEST, high: float = _LARGEST) -> float:
 
 def _means(text: str, value: object, shown: str) -> bool:
     try:
-        return text == shown or _parse(text) == value
+        return text == shown or parse(text) == value
     except GaussianError:
         return False
 

@@ -10,7 +10,7 @@ from streamlit.testing.v1 import AppTest
 
 from gaussian import Gaussian, GaussianError, fit, share
 from gaussian.share import Judgement, View
-from gaussian.ui.inversion import examples, stored, tables
+from gaussian.ui.inversion import board, examples, stored, tables
 from gaussian.ui.inversion.experiment import Experiment
 from gaussian.ui.state import START, Visitor
 from tests.pages.widgets import APP, type_into, view, widget
@@ -192,6 +192,21 @@ def test_30_readings_of_30_variables():
     assert_model(run_snippet(app)["posterior"], *expected)
 
 
+def test_any_one_or_two_variables_can_be_drawn():
+    app = page(chain(4))
+    widget(app, "inversion.across").select("x3").run()
+    assert "moves x3 from 0 ± 1 to 0.768 ± 0.82 and x1 from" in headline(app)
+    widget(app, "inversion.up").select("").run()
+    assert "0.768 ± 0.82 (mean" in headline(app)
+    assert "likelihood" in [trace["name"] for trace in figures(app)[0]["data"]]
+
+
+def test_zooming_frames_the_posterior():
+    sharp = Experiment.of(Gaussian(0, 1e12), matrix=1, std=1, y=500)
+    low, high = figures(page(sharp.model, sharp, {"zoom": True}))[0]["layout"]["xaxis"]["range"]
+    assert 490 < low < 497 < 503 < high < 510
+
+
 def test_a_sensor_follows_its_variables_and_no_others():
     summed = Experiment.of(PAIR, [1, 2], 1, 7)
     reordered = page(TOTAL.marginal(["total", "b", "a"]), summed, {"view": "Python"})
@@ -213,7 +228,7 @@ def test_every_form_shows_the_same_noise():
     forms = {tables.PRECISION: np.linalg.inv(cov), tables.COVARIANCE: cov}
     for form, expected in (forms | {tables.STD: TIED.std[:, None]}).items():
         widget(app, "inversion.form").set_value(form).run()
-        assert_allclose(app.dataframe[1].value, expected, atol=1e-14)
+        assert_allclose(app.dataframe[1].value.astype(float), expected, rtol=1e-7, atol=1e-14)
         assert headline(app) == before
 
 
@@ -251,7 +266,7 @@ def test_a_link_gives_the_same_posterior_to_the_last_bit():
 def test_junk_from_a_link_never_breaks_the_page(junk):
     app = page(experiment=TIED, controls={"editing": True})
     good = view(app)
-    for key in [*good.controls, "inversion.blank", "inversion.drawn", "inversion.chosen"]:
+    for key in [*good.controls, "inversion.blank", *board.VIEW]:
         app.session_state["visitor"].view = View(PAIR, controls={**good.controls, key: junk})
         assert not app.run().exception, key
         assert headline(app) or app.warning

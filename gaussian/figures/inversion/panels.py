@@ -7,7 +7,6 @@ import numpy as np
 
 from gaussian import Gaussian
 from gaussian.core.linear import Likelihood
-from gaussian.core.words import number
 from gaussian.figures import Handle, Trace, marks
 from gaussian.figures.inversion import shapes
 from gaussian.figures.inversion.frame import Frame
@@ -81,17 +80,16 @@ def evidence(scene: Scene, frame: Frame, grips: Grips, panel: int) -> Drawn:
     expected, at = scene.evidence.marginal(names), [scene.marked(name) for name in names]
     keys = [grips.readings[name] for name in names]
     seen = all(name in scene.readings for name in names)
+    label = "observed" if seen else "drag to observe"
     if len(names) == 1:
-        top = 0.8 * frame.y_height
-        label = f"y = {number(at[0], expected.std[0])}" if seen else "drag to observe"
+        top = 0.74 * frame.y_height
         data = [
             shapes.bell(expected, EVIDENCE, frame.y_height, meta="evidence", panel=panel),
             marks.line(at * 2, [0, top if seen else 0], OBSERVED, meta="observed", panel=panel),
-            marks.labels(at, [1.07 * top], [label], OBSERVED, panel=panel),
+            marks.labels(at, [1.1 * top], [label], OBSERVED, panel=panel),
         ]
         return data, [Handle(at[0], top, OBSERVED, "Observation", sets_x=keys[0], panel=panel)]
-    above = at[1] + 0.045 * float(np.ptp(frame.y[names[1]]))
-    label = "observed" if seen else "drag to observe"
+    above = at[1] + 0.06 * float(np.ptp(frame.y[names[1]]))
     data = [
         *shapes.rings(expected, EVIDENCE, "evidence", showlegend=False, panel=panel),
         marks.labels(at[:1], [above], [label], OBSERVED, panel=panel),

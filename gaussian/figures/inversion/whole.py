@@ -7,7 +7,7 @@ from gaussian.figures.inversion import panels
 from gaussian.figures.inversion.frame import Frame
 from gaussian.figures.inversion.panels import Grips
 from gaussian.figures.inversion.scene import Scene
-from gaussian.figures.layouts import Panel, Span, axis
+from gaussian.figures.layouts import Axis, Panel, Span, axis
 from gaussian.figures.theme import (
     EVIDENCE,
     FLAGGED,
@@ -21,8 +21,7 @@ from gaussian.figures.theme import (
 
 SURPRISING = 0.01
 _HEIGHT = 400
-# On a phone, so that the sliders and the posterior fit on one screen.
-_LOW_EVIDENCE = {"height": 490, "yaxis": {"domain": [0.44, 1]}, "yaxis2": {"domain": [0, 0.25]}}
+_STACKED, _STACKED_EVIDENCE, _STACK_GAP = 210, 120, 72  # pixels
 
 
 def picture(scene: Scene, frame: Frame, grips: Grips) -> Picture:
@@ -37,22 +36,34 @@ def picture(scene: Scene, frame: Frame, grips: Grips) -> Picture:
 
 def _layout(frame: Frame) -> Layout:
     holds = " · 50% and 90% contours" * (len(frame.x) > 1 and not frame.line)
-    row = [_panel(frame.x, frame.x_height, f"<b>Belief about x</b>{holds}", 1.7)]
+    row = [
+        _panel(frame.x, axis("density", (0, frame.x_height)), f"<b>Belief about x</b>{holds}", 1.7)
+    ]
     if frame.line:
         across, up = frame.line
         row.append(
             Panel(axis("t", across), axis("y", up), "<b>Data</b> · 90% band of the line", 1.7)
         )
-    row.append(_panel(frame.y, frame.y_height, strong("Evidence p(y)", EVIDENCE), 1))
+    row.append(_panel(frame.y, axis("", (0, frame.y_height)), strong("Evidence p(y)", EVIDENCE), 1))
     layout = layouts.row(row, _HEIGHT, legend={"traceorder": "normal"})
-    if len(frame.y) == 1:
-        layout["narrow"] |= _LOW_EVIDENCE
+    layout["narrow"] |= _stacked(len(row), top=52 if len(frame.y) == 1 else 74)
     return layout
 
 
-def _panel(spans: dict[str, Span], height: float, title: str, width: float) -> Panel:
+def _stacked(count: int, top: int) -> Layout:
+    """On a phone the evidence is low, so that the posterior and the sliders share the screen."""
+    narrow: Layout = {"margin": {"t": top}}
+    total = _STACKED_EVIDENCE + (count - 1) * (_STACKED + _STACK_GAP)
+    for panel in range(1, count + 1):
+        upper = total - (panel - 1) * (_STACKED + _STACK_GAP)
+        domain = [max(upper - _STACKED, 0) / total, upper / total]
+        narrow[f"yaxis{layouts.suffix(panel)}"] = {"domain": domain}
+    return narrow | {"height": total + top + 42}
+
+
+def _panel(spans: dict[str, Span], density: Axis, title: str, width: float) -> Panel:
     axes = [axis(short(name, 36), span) for name, span in spans.items()]
-    return Panel(axes[0], [*axes, axis("density", (0, height))][1], title, width)
+    return Panel(axes[0], [*axes, density][1], title, width)
 
 
 def _headline(scene: Scene, frame: Frame) -> str:
@@ -86,7 +97,8 @@ def _observation(scene: Scene) -> str:
 
 def _surprise(scene: Scene) -> str:
     chance = scene.taken.surprise(scene.prior, scene.readings)
-    odds = strong(share(chance) if chance > 1e-15 else "under 1e−15", EVIDENCE)
+    shown = round(chance, 3) if chance > 0.99 else chance
+    odds = strong(share(shown) if shown > 1e-15 else "under 1e−15", EVIDENCE)
     remark = "That is very surprising: check the prior, the sensor and the reading."
     return (
         f"The chance of an observation at least this far from the expected one is {odds}. "

@@ -13,7 +13,8 @@ from gaussian.ui.inversion import dials, stored
 from gaussian.ui.inversion.dials import Dial
 from gaussian.ui.inversion.experiment import MOST, Experiment
 
-DRAWN, ZOOM, CHOSEN = "inversion.drawn", "inversion.zoom", "inversion.chosen"
+VIEW = ACROSS, UP, ZOOM, CHOSEN = [f"inversion.{key}" for key in ("across", "up", "zoom", "chosen")]
+_DENSITY = ""  # no variable has this name
 _MOST_SEGMENTS = 2
 
 
@@ -77,8 +78,11 @@ class Board:
         inputs.toggle("Zoom to the posterior", ZOOM)
 
     def _choose_drawn(self) -> None:
-        label, variables = "Variables drawn: one or two", self.experiment.variables
-        inputs.multiselect(label, DRAWN, variables, self.drawn, max_selections=2)
+        variables, (across, up, *_) = self.experiment.variables, [*self.drawn, _DENSITY]
+        others = [_DENSITY, *(name for name in variables if name != across)]
+        with st.container(horizontal=True, gap="xsmall", wrap=False):
+            inputs.select("Drawn across", ACROSS, variables, across)
+            inputs.select("Drawn up", UP, others, up, format_func=lambda name: name or "density")
 
 
 def choose_prior() -> None:
@@ -92,9 +96,13 @@ def choose_prior() -> None:
 
 
 def _drawn(experiment: Experiment) -> list[str]:
+    """The variables chosen, or else the first two that are not constant."""
     prior = experiment.scene.prior
-    varying = prior.names.at(np.argsort(prior.std == 0, kind="stable")[:2].tolist())
-    return state.names(DRAWN, prior.names, varying)[:2] or list(varying)
+    varying = prior.names.at(sorted(np.argsort(prior.std == 0, kind="stable")[:2].tolist()))
+    across = state.choice(ACROSS, prior.names, varying[0])
+    usual = next((name for name in varying if name != across), _DENSITY)
+    up = state.choice(UP, [_DENSITY, *(name for name in prior.names if name != across)], usual)
+    return [across, up] if up else [across]
 
 
 def _keys(dials: Mapping[str, Dial]) -> dict[str, str]:

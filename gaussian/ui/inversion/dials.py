@@ -43,10 +43,9 @@ class Dial:
 
 def reading(experiment: Experiment, name: str, span: Span) -> Dial:
     scene, row = experiment.scene, experiment.names.index(name)
-    status = "Observed" if name in scene.readings else "Not observed:"
-    label = f"{status} {_symbol('y', experiment, row)}"
-    if name in scene.readings and name not in scene.used:
-        label += " (not used)"
+    label = f"Observed {_symbol('y', experiment, row)}"
+    if name not in scene.used:
+        label += " (not used)" if name in scene.readings else " (none yet)"
     key, value = f"inversion.reading{row + 1}", scene.marked(name)
     return Dial(key, label, OBSERVED, value, live.evenly(*span), _cell("y", row))
 

@@ -9,11 +9,11 @@ from gaussian import Gaussian
 from gaussian.figures.inversion.scene import LINE
 from gaussian.ui import state
 from gaussian.ui.inversion import stored
-from gaussian.ui.inversion.board import CHOSEN, DRAWN, ZOOM
+from gaussian.ui.inversion.board import VIEW
 from gaussian.ui.inversion.experiment import Experiment, example
 from gaussian.ui.panels import Prompt
 
-_PLAIN_VIEW = dict.fromkeys([CHOSEN, DRAWN, ZOOM])
+_PLAIN_VIEW = dict.fromkeys(VIEW)
 _POSITIONS = [0.9, -0.7, 0.2, -1.0, 0.6, -0.2, 1.2, -0.45]
 
 

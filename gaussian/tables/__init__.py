@@ -1,8 +1,7 @@
 """Bytes in, a table of named numbers out.
 
-The way of a file: `formats` (with `text`, `workbook` or `parquet`) cuts it into grids of cells,
-`numbers` reads each cell, `layout` finds the header, `body` keeps the data rows, `survey` gathers
-what each column holds, `plan` decides or asks, and `reader` builds the `Table`.
+`sources` cuts a file into grids, `cells` reads the numbers in them, `rows` finds the header and
+keeps the data, and `columns` decides or asks. `scan` runs these in turn, for `reader`.
 """
 
 from gaussian.tables.limits import MAX_COLUMNS, MAX_FILE_BYTES

@@ -10,9 +10,9 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from gaussian.tables import words
-from gaussian.tables.grid import Grid
-from gaussian.tables.kinds import Kind, Mark
-from gaussian.tables.plan import Reading
+from gaussian.tables.cells.grid import Grid
+from gaussian.tables.cells.kinds import Kind, Mark
+from gaussian.tables.columns.plan import Reading
 from gaussian.tables.table import Question, Settings, Table
 
 _GAP_LABELS = pa.array(words.GAP_LABELS)

@@ -8,14 +8,17 @@ from typing import BinaryIO
 import numpy as np
 
 from gaussian.core.errors import GaussianError
-from gaussian.tables import formats, layout, names, plan, wording
+from gaussian.tables import wording
 from gaussian.tables.assembly import Outline, marked_values
-from gaussian.tables.body import Body
-from gaussian.tables.doubts import CHOICES
-from gaussian.tables.grid import Grid
-from gaussian.tables.head import NO_NUMBERS
-from gaussian.tables.kinds import Kind
-from gaussian.tables.survey import Survey
+from gaussian.tables.cells.grid import Grid
+from gaussian.tables.cells.kinds import Kind
+from gaussian.tables.columns import names, plan
+from gaussian.tables.columns.doubts import CHOICES
+from gaussian.tables.columns.survey import Survey
+from gaussian.tables.rows import layout
+from gaussian.tables.rows.body import Body
+from gaussian.tables.rows.head import NO_NUMBERS
+from gaussian.tables.sources import formats
 from gaussian.tables.table import Question, Settings
 
 _DECIMALS = {None: None, ".": ".", "point": ".", ",": ",", "comma": ","}

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from gaussian.tables import separators
-from gaussian.tables.body import Lines
+from gaussian.tables.rows.body import Lines
+from gaussian.tables.sources import separators
 from gaussian.tables.table import Settings
 
 _LEFT_OUT = {

@@ -27,7 +27,7 @@ UNIT = rf"{_SYMBOL}(?:[/·* ]{_SYMBOL})*"
 
 # What stands between the names and the data: units, types, or a logger's processing codes.
 UNDER_A_NAME = (
-    rf"[(\[<].*[)\]>]|(?:in )?(?:{UNIT}|{CURRENCY})|\w{{0,4}}[%‰°] ?\S{{0,6}}"
+    rf"[(\[<{{].*[)\]>}}]|(?:in )?(?:{UNIT}|{CURRENCY})|\w{{0,4}}[%‰°] ?\S{{0,6}}"
     rf"|\S{{1,6}}/\S{{1,6}}|[-–—#1CF]|TS|RN"
     r"|(?i:units?:?|einheit|avg|smp|volts?|amps?|seconds?|minutes?|hours?|met(?:er|re)s?|grams?"
     r"|degrees?.*|celsius|kelvin|percent|counts?|number|a\.?u\.?|n/?a|none|unitless|utc|dbar"

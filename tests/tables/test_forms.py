@@ -32,6 +32,8 @@ FORMS = {
     + "".join(f'"a, b", "{x}", {y}\n' for x, y in zip(X, Y, strict=True)),
     "single quotes": "'site','x','y'\n"
     + "".join(f"'a, b',{x},{y}\n" for x, y in zip(X, Y, strict=True)),
+    "each line in quotes": "".join(f'"{line}"\n' for line in NAMED.split()),
+    "aligned with tabs": PLAIN.replace(",", "\t").replace("3\t", "3\t\t"),
     "sep line": "sep=;\n" + GERMAN,
     "quoted decimal commas": 'x,y\n"1,5",10\n"2,25",25\n-3,31\n"4,75",1200\n',
     "trailing separator": PLAIN.replace("\n", ",\n"),
@@ -149,6 +151,20 @@ OTHER_TABLES = {
     "one column of decimal commas": ("mass\n1,5\n2,25\n", {"mass": [1.5, 2.25]}),
     "one bare column of decimal commas": ("1,5\n2\n3,25\n", {"1": [1.5, 2, 3.25]}),
     "one column with thousands": ("Sales\n1 200\n13 400\n", {"Sales": [1200, 13400]}),
+    "pandas' index and one name": (",x\n0,1.5\n1,2\n", {"1": [0, 1], "x": [1.5, 2]}),
+    "spaced names with units": (
+        "t (s) U [V]\n0.1 1.5\n0.3 2\n",
+        {"t (s)": [0.1, 0.3], "U [V]": [1.5, 2]},
+    ),
+    "remarks beside the table": (
+        "a,b,,\n1.5,2,,\n3,4,Mean,2\n5,1,,\n",
+        {"a": [1.5, 3, 5], "b": [2, 4, 1], "4": [nan, 2, nan]},
+    ),
+    "an evenly rising first row": (
+        "s,a,b,c,d\np,1,2,3,4\nq,2,3,5,9\n",
+        {"a": [1, 2], "b": [2, 3], "c": [3, 5], "d": [4, 9]},
+    ),
+    "Average as a category": ("g,x\nGood,1\nAverage,5\nPoor,2\nAverage,4\n", {"x": [1, 5, 2, 4]}),
     "one row": ("x,y\n1.5,2\n", {"x": [1.5], "y": [2]}),
     "years as names": ("land,2019,2020\nA,1.5,2\nB,3,4\n", {"2019": [1.5, 3], "2020": [2, 4]}),
     "only years as names": ("2019,2020\n1.5,2\n3,4\n", {"2019": [1.5, 3], "2020": [2, 4]}),

@@ -6,7 +6,8 @@ import pytest
 
 from gaussian import tables
 from gaussian.core.errors import GaussianError
-from gaussian.tables import limits, text
+from gaussian.tables import limits
+from gaussian.tables.sources import text
 
 COUNT = 1500
 X = 1 + np.arange(COUNT) * 37 % 800 / 8
@@ -45,6 +46,11 @@ def test_a_long_file_with_an_unlabelled_total_and_a_footer(write):
     table = streamed_as_read(write(footer=f"\t{X.sum()}\t{24.5 * COUNT}\n\nSource: lab\n"))
     np.testing.assert_array_equal(table.numeric["x"], X)
     np.testing.assert_array_equal(table.lines, np.arange(COUNT) + 2)
+
+
+def test_a_footer_is_found_above_many_empty_rows(write):
+    table = streamed_as_read(write(footer="Mean\t50.9\t24.5\n" + "\t\t\n" * 5000))
+    np.testing.assert_array_equal(table.numeric["x"], X)
 
 
 @pytest.mark.parametrize(

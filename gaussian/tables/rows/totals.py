@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gaussian.tables import words
-from gaussian.tables.grid import Grid, Indices
-from gaussian.tables.kinds import Kind, Mark
-from gaussian.tables.numbers import Mask, matches
+from gaussian.tables.cells.grid import Grid, Indices
+from gaussian.tables.cells.kinds import Kind, Mark
+from gaussian.tables.cells.numbers import Mask, matches
 
 _LABEL_COLUMNS = 4
 _LAST_ROWS = 12
@@ -61,7 +61,7 @@ class Totals:
         if len(rows):
             own = self._sums(grid, named, rows)
             equal = _equal(own, between[..., :-1], 2e-3)
-            found[rows] = 2 * equal.sum(axis=0) > (own[0] != 0).sum(axis=0)
+            found[rows] = 2 * equal.sum(axis=0) >= np.maximum(1, (own[0] != 0).sum(axis=0))
             self._sum += own.sum(axis=2, keepdims=True)
         return found
 
@@ -92,7 +92,7 @@ def _closing(grid: Grid, among: Mask, subtotals: Mask) -> Mask:
     run = last[np.logical_and.accumulate(possible[last][::-1])[::-1]]
     closing = np.zeros(len(grid), bool)
     if 0 < len(run) < among.sum():
-        is_category = (sure & ~subtotals)[: run[0]].sum() > 1
+        is_category = (sure & ~subtotals)[: run[0]].any()
         is_statistics = len({tuple(grid.row(row)[:1]) for row in run}) == len(run) > 1
         set_apart = not among[run[0] - 1]
         closing[run] = not is_category and (sure[run].any() or is_statistics or set_apart)

@@ -4,8 +4,8 @@ import re
 from typing import BinaryIO
 
 from gaussian.core.errors import GaussianError
-from gaussian.tables import parquet, text, workbook
-from gaussian.tables.grid import Source
+from gaussian.tables.cells.grid import Source
+from gaussian.tables.sources import parquet, text, workbook
 from gaussian.tables.table import Settings
 
 _NOT_TABLES = {

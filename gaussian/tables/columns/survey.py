@@ -7,10 +7,10 @@ import numpy as np
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from gaussian.tables import codes
-from gaussian.tables.grid import Grid
-from gaussian.tables.kinds import Kind, Mark
-from gaussian.tables.numbers import Mask, matches
+from gaussian.tables.cells.grid import Grid
+from gaussian.tables.cells.kinds import Kind, Mark
+from gaussian.tables.cells.numbers import Mask, matches
+from gaussian.tables.columns import codes
 
 MAX_EXAMPLES = 12
 _FIRST_VALUES = 1_000
@@ -70,9 +70,9 @@ class Survey:
             limits = kinds[index] == Kind.LIMIT
             self._note("limits", grid, index, limits)
             self._note("upper limits", grid, index, limits & matches(grid.text(index), "[>≥]"))
-        for index, mark in np.argwhere((mark_counts == self._marks) & (mark_counts > 0)).tolist():
+        for index, mark in np.argwhere((mark_counts == self._marks) & (mark_counts > 0)):
             if mark != Mark.NONE:
-                self._note(mark, grid, index, marks[index] == mark)
+                self._note(int(mark), grid, index, marks[index] == mark)
         for index in np.flatnonzero(units.any(axis=1)):
             self._count_units(grid, index)
 

@@ -14,8 +14,8 @@ import pyarrow as pa
 
 from gaussian.core.errors import GaussianError
 from gaussian.tables import limits
-from gaussian.tables.grid import ROWS, Cells, Grid, Source
-from gaussian.tables.kinds import Mark
+from gaussian.tables.cells.grid import ROWS, Cells, Grid, Source
+from gaussian.tables.cells.kinds import Mark
 from gaussian.tables.table import Settings
 
 _DAMAGED = (

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from gaussian.tables import doubts, wording
-from gaussian.tables.kinds import Kind, Mark
-from gaussian.tables.survey import MAX_EXAMPLES, Column
+from gaussian.tables import wording
+from gaussian.tables.cells.kinds import Kind, Mark
+from gaussian.tables.columns import doubts
+from gaussian.tables.columns.survey import MAX_EXAMPLES, Column
 from gaussian.tables.table import Question, Settings
 
 

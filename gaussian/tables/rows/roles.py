@@ -6,10 +6,10 @@ import numpy as np
 import pyarrow.compute as pc
 
 from gaussian.tables import words
-from gaussian.tables.grid import Grid, Indices
-from gaussian.tables.kinds import Kind
-from gaussian.tables.layout import Layout
-from gaussian.tables.numbers import Mask, matches
+from gaussian.tables.cells.grid import Grid, Indices
+from gaussian.tables.cells.kinds import Kind
+from gaussian.tables.cells.numbers import Mask, matches
+from gaussian.tables.rows.layout import Layout
 
 FOOTER_ROWS = 200
 
@@ -90,12 +90,12 @@ class Rows:
         """What follows the last row of data."""
         index = np.arange(len(self.grid))
         usual = np.median(self.numbers[self.numbers > 0]) if self.numbers.any() else 0
-        near_end = index > len(index) - FOOTER_ROWS
+        near_end = index > index[~self.blank].max(initial=0) - FOOTER_ROWS
         noted = self._starts(words.NOTE, near_end & self.has_text & (self.numbers < usual))
         intact = ~(self.comments | self.too_long | self.headings | noted)
         solid = intact & (2 * self.numbers > usual) & (self.numbers > self.words)
         if not solid.any():
-            return solid
+            return np.zeros(len(index), bool)
         after = index > index[solid][-1]
         labels = _count(self.grid.kinds[~self.layout.numeric] > Kind.BLANK)
         labelled = labels >= np.median(labels[solid])

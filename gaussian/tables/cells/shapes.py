@@ -8,7 +8,7 @@ import zlib
 from typing import NamedTuple
 
 from gaussian.tables import words
-from gaussian.tables.kinds import Kind, Mark
+from gaussian.tables.cells.kinds import Kind, Mark
 
 _DIGITS = (
     r"1{1,3}(?:[\s'’]111)+(?:[.,]1*)?"

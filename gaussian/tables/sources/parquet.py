@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 
 from gaussian.core.errors import GaussianError
 from gaussian.tables import limits
-from gaussian.tables.grid import GRID_CELLS, Cells, Grid, Source
+from gaussian.tables.cells.grid import GRID_CELLS, Cells, Grid, Source
 from gaussian.tables.table import Settings
 
 

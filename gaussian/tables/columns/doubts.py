@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from gaussian.tables import codes, wording
-from gaussian.tables.kinds import Kind, Mark
-from gaussian.tables.shapes import unit_key
-from gaussian.tables.survey import Column
+from gaussian.tables import wording
+from gaussian.tables.cells.kinds import Kind, Mark
+from gaussian.tables.cells.shapes import unit_key
+from gaussian.tables.columns import codes
+from gaussian.tables.columns.survey import Column
 
 CHOICES = ("gap", "zero", "keep", "half", "limit", "decimal", "thousands", "skip")
 

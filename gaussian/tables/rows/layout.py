@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from gaussian.core.errors import GaussianError
-from gaussian.tables import header
-from gaussian.tables.grid import Grid
-from gaussian.tables.head import Head
-from gaussian.tables.numbers import Mask
+from gaussian.tables.cells.grid import Grid
+from gaussian.tables.cells.numbers import Mask
+from gaussian.tables.rows import header
+from gaussian.tables.rows.head import Head
 
 HEAD_ROWS = 2_000
 
@@ -86,7 +86,7 @@ def _without_header(head: Head) -> Layout:
 
 def _check_for_lost_names(head: Head) -> None:
     """Refuse where the line above the numbers looks like names, but they do not match up."""
-    above = (head.filled.any(axis=0) & ~head.number.any(axis=0))[: head.block[0]]
+    above = (~head.blank & (head.number.sum(axis=0) == 0))[: head.block[0]]
     if not above.any() or head.separator in (None, " "):
         return
     row = int(np.flatnonzero(above)[-1])

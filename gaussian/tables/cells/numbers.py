@@ -1,5 +1,6 @@
 """Read cells as numbers, in bulk. What 1,234 means is left open for its column to decide."""
 
+import re
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -8,8 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from gaussian.tables import shapes, words
-from gaussian.tables.kinds import Kind, Mark
+from gaussian.tables import words
+from gaussian.tables.cells import shapes
+from gaussian.tables.cells.kinds import Kind, Mark
 
 Mask = NDArray[np.bool_]
 
@@ -31,11 +33,10 @@ class Numbers(NamedTuple):
         return Numbers(*(array[index] for array in self))
 
     def put(self, index: Any, other: "Numbers") -> None:
-        for mine, theirs in zip(self, other, strict=True):
-            mine[index] = theirs
+        self.values[index], self.kinds[index], self.marks[index], self.units[index] = other
 
 
-_PLAIN = r"^[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d+)?$"
+_PLAIN = re.compile(r"^$|^[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d+)?$")
 _ACCOUNTING_ZERO = rf"^({words.CURRENCY})[\s\pZ]*[-–]$|^[-–][\s\pZ]*({words.CURRENCY})$"
 _TO_SHAPE = bytes.maketrans(b"0123456789", b"1111111111")
 _LONGEST_NUMBER = 64
@@ -54,12 +55,13 @@ def parse(cells: pa.Array) -> Numbers:
     if pa.types.is_floating(cells.type):
         return _stored(cells.to_numpy(zero_copy_only=False))
     # A failed cast is slow, so a few cells are tried first.
-    if matches(cells.take(np.arange(0, len(cells), len(cells) // 64 + 1)), _PLAIN + "|^$").all():
+    tried = (cells[index].as_py() for index in range(0, len(cells), len(cells) // 16 + 1))
+    if all(map(_PLAIN.match, tried)):
         with suppress(pa.ArrowInvalid):
             return _plain(cells)
     cells = pc.ascii_trim_whitespace(cells)
     numbers = Numbers.blank(len(cells))
-    plain = matches(cells, _PLAIN + "|^$")
+    plain = matches(cells, _PLAIN.pattern)
     numbers.put(plain, _plain(cells.filter(plain)))
     if not plain.all():
         distinct = cells.filter(~plain).dictionary_encode()
@@ -68,11 +70,11 @@ def parse(cells: pa.Array) -> Numbers:
 
 
 def _stored(values: NDArray[np.float64]) -> Numbers:
-    kinds = np.full(len(values), Kind.NUMBER, np.uint8)
-    if not np.isfinite(values).all():
-        kinds[np.isnan(values)] = Kind.GAP
-        kinds[np.isinf(values)] = Kind.WORD
-        values = np.where(np.isinf(values), np.nan, values)
+    is_finite = np.isfinite(values)
+    kinds = Kind.GAP + is_finite.view(np.uint8) * np.uint8(Kind.NUMBER - Kind.GAP)
+    if not is_finite.all() and (is_infinite := np.isinf(values)).any():
+        kinds[is_infinite] = Kind.WORD
+        values = np.where(is_infinite, np.nan, values)
     return Numbers(values, kinds, np.zeros_like(kinds), np.zeros(len(values), np.uint16))
 
 
@@ -93,21 +95,42 @@ def _plain(cells: pa.Array) -> Numbers:
     if not len(cells):
         return Numbers.blank(0)
     offsets, raw = _bytes(cells)
-    lengths = np.diff(offsets)
-    filled = lengths > 0
-    text = _text(offsets, raw.replace(b",", b"."), filled)
+    filled = offsets[1:] > offsets[:-1]
+    text = _text(offsets, _with_points(raw) if b"," in raw else raw, filled)
     numbers = _stored(text.cast(pa.float64()).to_numpy(zero_copy_only=False))
     numbers.kinds[:] *= filled
-    size = np.abs(numbers.values)
-    could_group = (size >= 1) & (size < 1000)
-    if b"e" in raw or b"E" in raw:
-        could_group &= ~matches(cells, "[eE]")
-    for symbol, mark in ((".", Mark.POINT), (",", Mark.COMMA)):
-        if symbol.encode() in raw:
-            position = pc.find_substring(cells, symbol).to_numpy()
-            in_doubt = could_group & (lengths - position == 4)
-            numbers.marks[:] += (position >= 0) * (mark + 2 * in_doubt.view(np.uint8))
+    if b"." in raw or b"," in raw:
+        numbers.marks[:] = _marks(cells, offsets, raw, numbers.values)
     return numbers
+
+
+def _with_points(raw: bytes) -> bytes:
+    """Several times faster than `bytes.replace`."""
+    characters = np.frombuffer(raw, np.uint8)
+    is_comma = (characters == ord(",")).view(np.uint8)
+    return bytes((characters + is_comma * (ord(".") - ord(","))).data)
+
+
+def _marks(
+    cells: pa.Array, offsets: NDArray[np.int32], raw: bytes, values: NDArray[np.float64]
+) -> NDArray[np.uint8]:
+    characters, marks = np.frombuffer(raw, np.uint8), np.zeros(len(cells), np.uint8)
+    size = np.abs(values)
+    is_fraction = np.floor(size) < size
+    could_group = (size >= 1) & (size < 1000) & (offsets[1:] - offsets[:-1] > 4)
+    if has_powers := b"e" in raw or b"E" in raw:
+        could_group &= ~matches(cells, "[eE]")
+    fourth_last = characters.take(offsets[1:] - 4, mode="clip")
+    for symbol, mark, other in ((b".", Mark.POINT, b","), (b",", Mark.COMMA, b".")):
+        if symbol in raw:
+            # Searching is slow, and every fraction has the mark if nothing else could make one.
+            marked = is_fraction & (not has_powers and other not in raw)
+            if np.count_nonzero(characters == ord(symbol)) > np.count_nonzero(marked):
+                rest = np.flatnonzero(~marked)
+                marked[rest] = pc.find_substring(cells.take(rest), symbol).to_numpy() >= 0
+            in_doubt = could_group & (fourth_last == ord(symbol))
+            marks += marked * (mark + 2 * in_doubt.view(np.uint8))
+    return marks
 
 
 def _unusual(cells: pa.Array) -> Numbers:

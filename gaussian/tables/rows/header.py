@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gaussian.tables import words
-from gaussian.tables.head import Head
-from gaussian.tables.kinds import Kind
+from gaussian.tables.cells.kinds import Kind
+from gaussian.tables.rows.head import Head
 
 
 def find(head: Head) -> int | None:
@@ -47,7 +47,9 @@ def _spans_table(head: Head, row: int) -> bool:
     if count == width == head.reach - 1:
         return bool(width > 1 or head.has_row_names())
     is_title = count == 1 and head.filled[0, row] and head.used.sum() > 1
-    is_full = 2 * count > head.used.sum() or head.filled[head.numeric, row].all()
+    # An index has no name, and neither have remarks beside the table.
+    due = (head.numeric & head.dense)[1:]
+    is_full = 2 * count > head.used.sum() or (due.any() and head.filled[1:][due, row].all())
     is_short = width < head.reach and head.filled[width:, head.sample].mean() > 0.5
     return bool(is_full and not is_title and not is_short)
 
@@ -66,12 +68,12 @@ def _is_names(head: Head, row: int) -> bool:
 
 
 def _is_scale(head: Head, row: int) -> bool:
-    """Whether the numbers in a row are names: years, wavelengths, doses, or pandas' 0, 1, 2."""
+    """Whether a row's numbers are names: years, wavelengths, doses, or pandas' 0, 1, 2."""
     columns = head.number[:, row] & ~head.word[:, row]
     names = head.grid.numbers.values[columns, row]
     below = head.grid.numbers.values[columns][:, head.sample[:50]]
     first = np.argmax(head.used)
-    has_corner = not head.filled[first, row] and head.filled[first, head.sample].all()
+    has_corner = not head.filled[first, row] and head.dense[first]
     has_axis = head.numeric[first] and head.word[first, row]
     steps = np.diff(names)
     is_ordered = (steps > 0).all() or (steps < 0).all()
@@ -79,6 +81,8 @@ def _is_scale(head: Head, row: int) -> bool:
     if _are_years(names) and not any(map(_are_years, below.T)):
         is_unlike = not (np.abs(below - 2000) < 500).any()
         return bool(is_unlike or head.words[row] or (is_ordered and len(names) > 2))
+    if row and _continues(head, row - 1):
+        return False
     counts_up = np.array_equal(names, np.arange(len(names)))
     if counts_up and not head.grid.numbers.marks[columns, row].any():
         return bool(has_corner or (len(names) > 1 and (below % 1 > 0).mean() > 0.5))
@@ -88,7 +92,18 @@ def _is_scale(head: Head, row: int) -> bool:
     if len(names) > 3 and np.allclose(steps, steps[0]) and not np.allclose(steps_below, steps[0]):
         return bool(has_corner or has_axis or head.labels[first] or len(names) > 6)
     rises_below = (steps_below * steps[0] > 0).all(axis=0).mean() > 0.5
-    return bool(not rises_below and (has_axis or (has_corner and len(names) > 3)))
+    is_long = len(names) > 3
+    is_round = not (names % 0.25).any()
+    return bool(
+        not rises_below and ((has_axis and (is_long or is_round)) or (has_corner and is_long))
+    )
+
+
+def _continues(head: Head, above: int) -> bool:
+    """Whether the row above is data or a header itself, and no mere title."""
+    cells = zip(head.grid.row(above), head.numeric, strict=False)
+    said = {cell for cell, numeric in cells if numeric and cell}
+    return len(said) > 1 and _spans_table(head, above)
 
 
 def _are_years(values: NDArray[np.float64]) -> bool:
@@ -118,7 +133,7 @@ def _is_like_data(head: Head, row: int) -> bool:
 def _is_units(head: Head, row: int, above: int) -> bool:
     if head.numbers[row] > head.words[row] + 1:
         return False
-    if head.filled[:, row].sum() > head.filled[:, above].sum() + 1:
+    if (head.filled[:, row] & ~head.filled[:, above])[1:].sum() > 1:  # groups above names
         return False
     cells = [cell for cell in head.names(row) if cell]
     units = [cell for cell in cells if re.fullmatch(words.UNDER_A_NAME, cell)]

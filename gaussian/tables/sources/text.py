@@ -12,9 +12,10 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from gaussian.core.errors import GaussianError
-from gaussian.tables import limits, separators
-from gaussian.tables.dialect import Dialect
-from gaussian.tables.grid import ROWS, Cells, Source, read_ahead
+from gaussian.tables import limits
+from gaussian.tables.cells.grid import GRID_CELLS, ROWS, Cells, Source, read_ahead
+from gaussian.tables.sources import separators
+from gaussian.tables.sources.dialect import Dialect
 from gaussian.tables.table import Settings
 
 PIECE = limits.MB
@@ -89,7 +90,7 @@ def _next_size(piece: str) -> int:
     sample = np.frombuffer(piece[:50_000].encode(), np.uint8)
     lines = np.count_nonzero(sample == ord("\n")) + 1
     cells = lines + sum(np.count_nonzero(sample == mark) for mark in b",;\t|")
-    wanted = max(150_000, 400 * cells / lines) * len(sample) / cells
+    wanted = np.clip(400 * cells / lines, 150_000, GRID_CELLS) * len(sample) / cells
     return int(PIECE * min(4, wanted / limits.MB)) + 1
 
 

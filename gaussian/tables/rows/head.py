@@ -7,9 +7,9 @@ import numpy as np
 
 from gaussian.core.errors import GaussianError
 from gaussian.tables import words
-from gaussian.tables.grid import Grid, Indices
-from gaussian.tables.kinds import Kind
-from gaussian.tables.numbers import matches
+from gaussian.tables.cells.grid import Grid, Indices
+from gaussian.tables.cells.kinds import Kind
+from gaussian.tables.cells.numbers import Mask, matches
 
 NO_NUMBERS = (
     "No column of numbers was found: check that the file holds a table, "
@@ -24,7 +24,7 @@ class Head:
         self.grid, self.separator = grid, separator
         self.filled = grid.kinds > Kind.BLANK
         self.number = grid.kinds > Kind.WORD
-        self.blank = ~self.filled.any(axis=0)
+        self.blank: Mask = self.filled.sum(axis=0) == 0
         hashed = matches(grid.columns[0], r"^\s*#") & (grid.kinds[0] == Kind.WORD)
         self.comment = matches(grid.columns[0], words.COMMENT) | hashed & ~self.number.any(axis=0)
 
@@ -35,8 +35,10 @@ class Head:
         numbers, text = (kinds > Kind.WORD).sum(axis=1), (kinds == Kind.WORD).sum(axis=1)
         mostly = (numbers > 0) & (numbers >= text)
         self.numeric = mostly if mostly.any() else numbers > 0
-        self.used = (kinds > Kind.BLANK).any(axis=1)
-        self.labels = (text > 0) & (kinds > Kind.BLANK).all(axis=1) & ~self.numeric
+        share = (kinds > Kind.BLANK).mean(axis=1)
+        self.used: Mask = share > 0
+        self.dense: Mask = share == 1
+        self.labels = (text > 0) & self.dense & ~self.numeric
         self.fields = int(grid.widths[self.block[-1]])
         self.reach = int(np.flatnonzero(self.used)[-1]) + 1
 
@@ -68,10 +70,11 @@ class Head:
     def names(self, row: int) -> list[str]:
         """The cells of a row, without a comment sign in front."""
         cells = self.grid.row(row)
-        if self.separator == " " and cells[:1] in (["#"], ["%"]) and len(cells) > self.fields:
-            return cells[1:]
-        if cells and re.match(r"#+ ?(?!of\b)\w", cells[0]):
-            cells[0] = cells[0].lstrip("# ")
+        if self.separator == " " and len(cells) > self.fields:
+            # In "% Time (s)", neither the sign nor the unit is a name.
+            cells = re.sub(r"^[#%]+\t|\t(?=[(\[])", " ", "\t".join(cells)).strip().split("\t")
+        if cells and re.match(r"#+ ?(?!of\b)\w" + r"|% " * (self.separator == " "), cells[0]):
+            cells[0] = cells[0].lstrip("#% ")
         return cells
 
     def is_rule(self, row: int) -> bool:

@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from itertools import groupby
-from typing import NamedTuple, SupportsIndex
+from typing import Any, NamedTuple, SupportsIndex
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
 from gaussian.tables import limits
-from gaussian.tables.numbers import Mask, Numbers, parse
+from gaussian.tables.cells.numbers import Mask, Numbers, parse
 from gaussian.tables.table import Settings
 
 GRID_CELLS = 500_000
@@ -46,16 +46,17 @@ class Cells(NamedTuple):
             yield cls(columns, lines[run], widths[run])
 
     def read(self) -> "Grid":
-        numbers = Numbers.blank((len(self.columns), len(self.lines)))
         # Short columns go through together, so that wide and small tables are quick too.
-        step, done = _CELLS_PER_CALL // len(self.lines) + 1, 0
-        for start in range(0, len(self.columns), step):
-            for _, group in groupby(self.columns[start : start + step], lambda c: c.type):
-                alike = list(group)
-                parsed = parse(pa.concat_arrays(alike) if len(alike) > 1 else alike[0])
-                shaped = Numbers(*(array.reshape(len(alike), -1) for array in parsed))
-                numbers.put(np.s_[done : done + len(alike)], shaped)
-                done += len(alike)
+        step = _CELLS_PER_CALL // len(self.lines) + 1
+        parts = [
+            parse(pa.concat_arrays(list(alike)))
+            for start in range(0, len(self.columns), step)
+            for _, alike in groupby(self.columns[start : start + step], lambda column: column.type)
+        ]
+        shape = len(self.columns), len(self.lines)
+        numbers = Numbers(
+            *(np.concatenate(part).reshape(shape) for part in zip(*parts, strict=True))
+        )
         return Grid(self.columns, numbers, self.lines, self.widths)
 
 
@@ -113,9 +114,10 @@ class Grid:
 
     def followed_by(self, other: "Grid") -> "Grid":
         other = other.with_width(len(self.columns))
+        pairs: Iterator[tuple[Any, Any]] = zip(self.numbers, other.numbers, strict=True)
         return Grid(
             [pa.concat_arrays(pair) for pair in zip(self.columns, other.columns, strict=True)],
-            Numbers(*map(np.hstack, zip(self.numbers, other.numbers, strict=True))),
+            Numbers(*(np.hstack(pair) for pair in pairs)),
             np.append(self.lines, other.lines),
             np.append(self.widths, other.widths),
         )

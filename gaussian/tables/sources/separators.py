@@ -8,10 +8,11 @@ import numpy as np
 import pyarrow as pa
 
 from gaussian.core.errors import GaussianError
-from gaussian.tables import aligned, words
-from gaussian.tables.dialect import Dialect
-from gaussian.tables.kinds import Kind
-from gaussian.tables.numbers import parse
+from gaussian.tables import words
+from gaussian.tables.cells.kinds import Kind
+from gaussian.tables.cells.numbers import parse
+from gaussian.tables.sources import aligned
+from gaussian.tables.sources.dialect import Dialect, unwrap
 from gaussian.tables.table import Settings
 
 NAMES = {",": "comma", ";": "semicolon", "\t": "tab", "|": "pipe", " ": "space", "": "none"}
@@ -27,6 +28,8 @@ _NUMBER_OR_GAP = re.compile(
 def detect(start: str, settings: Settings) -> Dialect:
     """The dialect of a file that begins with ``start``."""
     top = _top(start, max(0, (settings.header or 0) - 1))
+    if is_wrapped := _is_wrapped(top):
+        top = unwrap("\n".join(top)).split("\n")
     with_digits = [
         line for line in top if re.search(r"\d", line) and not re.match(words.COMMENT, line)
     ]
@@ -40,7 +43,8 @@ def detect(start: str, settings: Settings) -> Dialect:
         separator = _checked(declared[1])
     else:
         separator = _choose(_Trial(sample, heading, quote).candidates(settings.decimal), sample)
-    return Dialect(separator, quote, aligned.find(rows, heading) if separator == " " else ())
+    spans = aligned.find(rows, heading) if separator == " " else ()
+    return Dialect(separator, quote, spans, is_wrapped)
 
 
 def _checked(separator: str) -> str:
@@ -62,6 +66,19 @@ def _top(start: str, skipped: int) -> list[str]:
         quoted = r'(?<![^,;|\s])"(?:[^"]|""){0,2000}+"(?![^,;|\s])'
         text = re.sub(quoted, lambda cell: cell[0].replace("\n", " "), text)
     return [line[:100_000] for line in text.split("\n")]
+
+
+def _is_wrapped(top: list[str]) -> bool:
+    lines = list(filter(None, top))
+    return (
+        len(lines) > 1
+        and all(re.fullmatch(r'"(?:[^"]|"")*+"', line) for line in lines)
+        and bool(
+            re.search("[,;\t]", lines[0])
+            and re.search(r"[^\W\d]", lines[0])
+            and not re.search(r", ", lines[0])
+        )
+    )
 
 
 def _sample(lines: list[str]) -> list[str]:
@@ -113,7 +130,7 @@ class _Trial:
     def candidates(self, decimal: str | None) -> list[str]:
         marks = [separator for separator in self.rows if separator not in ("", " ")]
         best = max(marks, key=self.digits.__getitem__, default="")
-        if " " in self.rows and self._is_spaced(best):
+        if (" " in self.rows and self._is_spaced(best)) or (best == "\t" and self._tabs_align()):
             best = " "
         as_one = best in (",", " ") and 0 < 0.9 * self.digits[best] <= self.digits[""]
         if as_one and self._is_one_column(best, decimal):
@@ -133,6 +150,16 @@ class _Trial:
             return self._fits_heading(" ")
         is_weak = rival == "," or (rival == "\t" and self.digits[" "] > 2 * self.digits[rival])
         return is_weak and self._evenness(" ") >= self._evenness(rival) - 1
+
+    def _tabs_align(self) -> bool:
+        """Whether rows differ only in how many tabs were typed between their cells."""
+        rows = self.rows["\t"]
+        lengths = {len("\t".join(row).strip().split("\t")) for row in rows}
+        filled = {sum(map(bool, row)) for row in rows} | {
+            len(" ".join(row).split()) for row in rows
+        }
+        names = len(self.heading.split())
+        return len(lengths) > 1 and len({*map(len, rows)}) > 1 and len(filled | {names} - {0}) == 1
 
     def _is_one_column(self, separator: str, decimal: str | None) -> bool:
         """Each line reads both as one number, such as 1,5 or 1 234, and as several."""

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gaussian.tables import words
-from gaussian.tables.survey import Column
+from gaussian.tables.columns.survey import Column
 
 
 def distinct(written: list[str]) -> list[str]:
@@ -38,7 +38,7 @@ def is_bookkeeping(column: Column, written: str | None, gaps: tuple[float, ...])
     low, high = min([column.low, *kept]), max([column.high, *kept])
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", written or "")
     name = " ".join(re.findall(r"[^\W_]+°?|[#№]", spaced.lower()))
-    if not low < high:
+    if not low < high or (written == "" and 2 * column.numbers < column.kinds.sum()):
         return True
     if (column.first % 1).any():  # ID is also an inner diameter
         return bool(re.search(r"\b(?:date|timestamp|rank)$|^year$", name))

@@ -6,12 +6,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from gaussian.tables import aligned
+from gaussian.tables.sources import aligned
 
 if TYPE_CHECKING:
     from _csv import Reader
 
 UNIT_SEPARATOR = "\x1f"
+
+
+def unwrap(text: str) -> str:
+    return re.sub(r'(?m)^"|"$', "", text).replace('""', '"')
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,8 @@ class Dialect:
     quote: str = '"'
     spans: aligned.Spans = ()
     """Where the columns stand, if spaces alone do not tell them apart."""
+    is_wrapped: bool = False
+    """Each line is in quotes, as after a spreadsheet has opened the file as one column."""
 
     @property
     def delimiter(self) -> str:
@@ -33,6 +39,8 @@ class Dialect:
 
     def tidy(self, piece: str) -> str:
         """The same lines, with nothing but the delimiter between cells."""
+        if self.is_wrapped:
+            piece = unwrap(piece)
         if self.spans:
             rows = aligned.cut(piece[:-1].split("\n"), self.spans)
             piece = "\n".join(map(UNIT_SEPARATOR.join, rows)) + "\n"

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from gaussian.core.errors import GaussianError
-from gaussian.tables.grid import GRID_CELLS, Grid, Indices
-from gaussian.tables.layout import Layout
-from gaussian.tables.numbers import Mask
-from gaussian.tables.rows import FOOTER_ROWS, Rows
-from gaussian.tables.totals import Totals
+from gaussian.tables.cells.grid import GRID_CELLS, Grid, Indices
+from gaussian.tables.cells.numbers import Mask
+from gaussian.tables.rows.layout import Layout
+from gaussian.tables.rows.roles import FOOTER_ROWS, Rows
+from gaussian.tables.rows.totals import Totals
 
 
 @dataclass
@@ -23,7 +23,7 @@ class Lines:
 
     def add(self, lines: Indices) -> None:
         self.count += len(lines)
-        self.first = (self.first + lines[:5].tolist())[:5]
+        self.first = sorted(self.first + lines[:5].tolist())[:5]
 
 
 class Body:
@@ -55,6 +55,9 @@ class Body:
         width = len(self.layout.names)
         for grid in grids:
             first = int(np.searchsorted(grid.lines, self.layout.start))
+            if not grid.kinds.any():  # as spreadsheets leave under a footer, by the million
+                self.fates["blank"].add(grid.lines[first:])
+                continue
             # Short rows grow when they are padded.
             step = GRID_CELLS // width if 2 * len(grid.columns) < width else len(grid)
             for start in range(first, len(grid), step):

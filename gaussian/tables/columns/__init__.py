@@ -1,0 +1,1 @@
+"""Gather what each column holds, then decide how to read it, or ask."""

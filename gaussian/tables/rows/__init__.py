@@ -1,0 +1,1 @@
+"""Find the header, and keep the rows of data."""

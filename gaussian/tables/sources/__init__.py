@@ -1,0 +1,1 @@
+"""Cut a file of any format into grids of cells."""

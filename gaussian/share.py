@@ -8,8 +8,8 @@ True
 """
 
 import base64
+import bz2
 import json
-import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
@@ -30,7 +30,6 @@ MAX_VARIABLES = 200
 MAX_FILE_BYTES = 5_000_000
 MAX_TOKEN = 7_800  # proxies commonly stop at 8,000 characters, and the address needs some
 _MAX_UNPACKED = 500_000
-_GZIP = 31  # zlib's code for gzip framing, whose CRC and length reveal any damage
 _FIT_FIELDS: dict[str, type[Any]] = {
     "n": int,
     "log_likelihood": float,
@@ -89,7 +88,8 @@ def load_view(text: str | bytes) -> View:
 def to_token(view: View) -> str:
     """The part of a link that holds the view."""
     text = _compact(_document(view)).encode()
-    token = f"{VERSION}.{_url_safe(zlib.compress(text[:_MAX_UNPACKED], wbits=_GZIP))}"
+    # bzip2 packs digits an eighth tighter than gzip does, and its checksum reveals any damage.
+    token = f"{VERSION}.{_url_safe(bz2.compress(text[:_MAX_UNPACKED], 1))}"
     if len(token) > MAX_TOKEN or len(text) > _MAX_UNPACKED:
         raise GaussianError("This model is too large for a link. Send the model file instead.")
     return token
@@ -100,13 +100,13 @@ def from_token(token: str) -> View:
         raise GaussianError("This link is too long to be one of ours. Ask for the model file.")
     version, _, packed = token.partition(".")
     _require_known(int(version) if version.isdecimal() and len(version) < 5 else None, "link")
-    unpacker = zlib.decompressobj(_GZIP)
+    unpacker = bz2.BZ2Decompressor()
     broken = GaussianError(
         "This link is cut short or damaged. Copy all of it, or ask for it again."
     )
     try:
         text = unpacker.decompress(base64.urlsafe_b64decode(packed + "=="), _MAX_UNPACKED + 1)
-    except (ValueError, zlib.error):
+    except (ValueError, OSError):
         raise broken from None
     if len(text) > _MAX_UNPACKED:
         raise GaussianError("This link unpacks to more than any view holds, so it was not opened.")

@@ -11,6 +11,7 @@ with controls:
     scene = condition.sliders(roles)
 with figure:
     live.figure(scene.drawing(), scene.controls, key="condition")
+    condition.original_units(scene)
     caveats.verdict(state.current().verdict)
 
 panels.try_this(condition.prompts(scene))

@@ -1,5 +1,6 @@
 """What to fit: columns, logs, a group and rows to leave out."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -62,6 +63,16 @@ class Choices:
         names = Names.of(map(self.variable, self.columns), len(self.columns))
         columns = [self.to_model(c, table.numeric[c].to_numpy()[kept]) for c in self.columns]
         return pd.DataFrame(np.array(columns).T, columns=list(names), copy=False)
+
+
+def logged_column(variable: str) -> str | None:
+    """The column of which this variable is the log, if it is one.
+
+    >>> logged_column(Choices(("mass",), logs=("mass",)).variable("mass")), logged_column("mass")
+    ('mass', None)
+    """
+    found = re.fullmatch(r"ln\((.+)\)", variable, re.DOTALL)
+    return found[1] if found else None
 
 
 def first_columns(table: Table) -> tuple[tuple[str, ...], str | None]:

@@ -14,6 +14,7 @@ from gaussian.core.names import Names
 from gaussian.core.regions import Limits, as_bounds
 from gaussian.core.rows import as_observed
 from gaussian.fit import FittedProbability
+from gaussian.fit.question import Question
 from gaussian.tables import Table
 
 
@@ -40,19 +41,18 @@ def predict(report: Report, given: Mapping[str, float], level: float = 0.95) -> 
     choices, columns = report.choices, Names(report.choices.columns)
     as_observed(given, columns)
     known = {choices.variable(c): float(choices.to_model(c, v)) for c, v in given.items()}
-    rows = {}
+    question, rows = Question(report.fit, known), {}
     for column in (name for name in columns if name not in given):
         variable = choices.variable(column)
-        new_row = report.fit.marginal([variable, *known]).predict(known)
-        figures = np.array([new_row.mean[0], *new_row.interval(variable, level)])
-        rows[column] = choices.from_model(column, figures)
+        low, high = question.interval(variable, level)
+        rows[column] = choices.from_model(column, np.array([(low + high) / 2, low, high]))
     beyond = [
         column
         for column, (variable, value) in zip(given, known.items(), strict=True)
         if not report.rows[variable].min() <= value <= report.rows[variable].max()
     ]
     table = pd.DataFrame.from_dict(rows, orient="index", columns=["median", "lower", "upper"])
-    return Prediction(table, beyond, bool(beyond) or report.fit.extrapolates(known))
+    return Prediction(table, beyond, bool(beyond) or question.extrapolates)
 
 
 def probability(report: Report, limits: Limits, level: float = 0.95) -> Conformance:

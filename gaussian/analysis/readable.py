@@ -29,6 +29,16 @@ def span(ends: ArrayLike) -> str:
     return f"{number(low, high - low)} to {number(high, high - low)}"
 
 
+def antilog(ends: tuple[float, float]) -> str:
+    """A symmetric interval of logs, as the median and the interval of the values themselves.
+
+    >>> antilog((0, 2))
+    'about 2.72, within 1 to 7.39'
+    """
+    low, middle, high = np.exp(np.minimum([ends[0], sum(ends) / 2, ends[1]], 700))
+    return f"about {number(middle, high - low)}, within {span([low, high])}"
+
+
 def estimates(fitted: Fit, level: float = 0.95) -> pd.DataFrame:
     model, intervals, percent = fitted.model, fitted.intervals(level), f"{100 * level:g}%"
     widths = np.ptp(intervals.mean, axis=1)

@@ -12,6 +12,8 @@ from gaussian.analysis.groups import MOST_GROUPS, Groups
 from gaussian.fit import Moments
 from gaussian.tables import Table
 
+_MOST_BYTES = 60_000_000  # of moments; merging and fitting them takes a few times that
+
 
 @dataclass
 class Totals:
@@ -32,6 +34,11 @@ def accumulate(chunks: Iterable[Table], choices: Choices) -> Totals:
         totals.whole += Moments.of(rows)
         if choices.by is not None:
             _add_groups(totals.groups, Groups.of(chunk, choices.by), rows)
+        if sum(part.rows.nbytes for part in [totals.whole, *totals.groups.values()]) > _MOST_BYTES:
+            raise GaussianError(
+                "The gaps in these columns form too many patterns to fit in bounded memory. "
+                "Choose fewer columns, or ones with fewer gaps."
+            )
     return totals
 
 

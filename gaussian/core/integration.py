@@ -56,7 +56,7 @@ def _separate(rows: Array, lower: Array, upper: Array) -> tuple[list[_Step], Arr
     rest, slopes, centre = rows.copy(), np.empty((len(rows), 0)), np.empty(0)
     while len(rest):
         spread, shift = row_norms(rest), slopes @ centre
-        log_mass, means, _ = _truncated((lower - shift) / spread, (upper - shift) / spread)
+        log_mass, means, _ = truncated((lower - shift) / spread, (upper - shift) / spread)
         pivot = int(log_mass.argmin())
         direction = rest[pivot] / spread[pivot]
         column = rest @ direction
@@ -70,7 +70,7 @@ def _separate(rows: Array, lower: Array, upper: Array) -> tuple[list[_Step], Arr
     return steps, centre
 
 
-def _truncated(lower: Array, upper: Array) -> tuple[Array, Array, Array]:
+def truncated(lower: Array, upper: Array) -> tuple[Array, Array, Array]:
     """The log mass, mean and variance of a standard normal between limits."""
     sign = np.where(lower > -upper, -1.0, 1.0)  # mirror into the left tail, which keeps its digits
     low, high = np.sort(np.clip([sign * lower, sign * upper], -1e6, 1e6), axis=0)
@@ -90,10 +90,12 @@ def _tilt(steps: list[_Step], point: Array) -> Array:
     lower, upper = np.array([[step.lower[0], step.upper[0]] for step in steps]).T
     for _ in range(30):
         shift = slopes @ point + tilt
-        _, mean, variance = _truncated(lower - shift, upper - shift)
+        _, mean, variance = truncated(lower - shift, upper - shift)
         by_point, by_tilt = slopes.T @ mean - tilt, tilt - point + mean
         if max(np.abs(by_point).max(), np.abs(by_tilt).max()) < 1e-3:
             return tilt
+        if np.abs(point).max() > 1e3 * _FAR:  # Newton has run away
+            break
         cross = (variance - 1)[:, None] * slopes - eye
         curvature = slopes.T @ (cross + eye) - cross.T @ (cross / variance[:, None])
         move = np.linalg.lstsq(curvature, cross.T @ (by_tilt / variance) - by_point)[0]

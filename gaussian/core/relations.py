@@ -41,8 +41,8 @@ class Relations:
         weights[:, self.dependent] = np.eye(len(weights))
         self.weights = weights / unit * unit[self.dependent, None]
         self.weights[std[self.dependent] == 0] *= std == 0
-        self._sizes = np.abs(self.weights) * std
-        self._slack = np.abs(self.weights) @ (1e-7 * std + 1e-14 * np.abs(mean) + 10 * resolution)
+        self._std, self._blur = std, np.abs(self.weights) @ resolution
+        self._slack = np.abs(self.weights) @ (1e-7 * std + 1e-14 * np.abs(mean)) + 10 * self._blur
 
     def broken(self, deviations: Array) -> Array:
         """For each row of deviations and each relation: by how much it fails, or zero."""
@@ -54,11 +54,13 @@ class Relations:
         return [self._dependency(row) for row in range(len(self.weights))]
 
     def _dependency(self, row: int) -> Dependency:
-        own, sizes = self.dependent[row], self._sizes[row]
+        own, sizes = self.dependent[row], np.abs(self.weights[row]) * self._std
         used = [i for i in np.flatnonzero(sizes > _NEGLIGIBLE * sizes.max()).tolist() if i != own]
         coefficients = -self.weights[row, used]
         offset = float(self.mean[own] - coefficients @ self.mean[used])
-        rounding = self._slack[row] + 1e-10 * np.abs(coefficients) @ np.abs(self.mean[used])
+        # Each coefficient is known to the relation's blur over its variable's spread.
+        doubt = 1e-10 * np.abs(coefficients) + self._blur[row] / self._std[used]
+        rounding = self._slack[row] + doubt @ np.abs(self.mean[used])
         terms = dict(zip(self.names.at(used), coefficients.tolist(), strict=True))
         return Dependency(self.names[own], terms, offset if abs(offset) > rounding else 0.0)
 

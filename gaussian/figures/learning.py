@@ -75,10 +75,11 @@ class Learning:
     def _headline(self, stage: Stage) -> str:
         after = f"After {strong(f'{stage.count:,}')} row{'s' * (stage.count != 1)}"
         if not (stage.posterior and stage.predictive):
-            return f"{after} there is no posterior yet. It takes two different values."
+            return f"{after} there is no posterior yet: it takes two distinct values."
         low, high = _interval(stage.posterior)
         centre = strong(number(stage.posterior.mean[0], high - low), POSTERIOR)
-        told = f"{after} the mean is {centre}, 95% credibly {strong(in_words([low, high]), POSTERIOR)}."
+        credible = strong(in_words([low, high]), POSTERIOR)
+        told = f"{after} the mean is {centre}, with the 95% credible interval {credible}."
         if stage.average is not None:
             told += (
                 f" Maximum likelihood says {strong(number(stage.average, high - low), LIKELIHOOD)}."

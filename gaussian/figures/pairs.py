@@ -5,6 +5,7 @@ take seconds to draw. So a layer of the grid is a single trace, and can follow a
 """
 
 from collections.abc import Collection, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -72,17 +73,24 @@ class PairGrid:
         levels: Sequence[float] = (0.9,),
         *,
         cells: NDArray[np.bool_] | slice = slice(None),
+        moved: Gaussian | None = None,
         **more: Any,
     ) -> Trace:
-        """The contours of every pair, or of the ``cells`` picked with ``touching``."""
+        """The contours of every pair, or of the ``cells`` picked with ``touching``.
+
+        ``moved`` replaces some of the variables, and spares a drag rebuilding the whole model.
+        """
+        mean, std, corr = model.mean.copy(), model.std.copy(), model.corr.copy()
+        if moved:
+            at = model.names.positions(moved.names)
+            mean[at], std[at], corr[np.ix_(at, at)] = moved.mean, moved.std, moved.corr
         rows, columns = self.rows[cells], self.columns[cells]
         count = 49 if self.size <= 8 else 21
-        circles = np.array([_STANDARD.ellipse(level, count) for level in levels])
-        u, v = (_joined(circles[..., axis])[:-1] for axis in (0, 1))
+        u, v = _circles(tuple(levels), count)
         # Each pair's contour is the standard circle, sheared by its correlation and then scaled.
-        rho = model.corr[rows, columns, None]
+        rho = corr[rows, columns, None]
         sheared = rho * u + np.sqrt((1 - rho**2).clip(0)) * v
-        centre, radius = self._share(model.mean), model.std / (self.high - self.low)
+        centre, radius = self._share(mean), std / (self.high - self.low)
         across = centre[columns, None] + radius[columns, None] * u
         up = centre[rows, None] + radius[rows, None] * sheared
         x, y = self._place(rows, columns, across.clip(0, 1), up.clip(0, 1))
@@ -110,17 +118,22 @@ class PairGrid:
         curves: Sequence[tuple[ArrayLike, ArrayLike]],
         peaks: ArrayLike,
         role: Role,
+        *,
+        only: Collection[str] | None = None,
         **more: Any,
     ) -> Trace:
         """A shaded (values, heights) curve for each variable, in a cell as tall as its peak.
 
         Curves have one length: ``model.marginal([name]).curve()``, or the ``x`` and ``y`` of a
-        ``marks.histogram``.
+        ``marks.histogram``. ``only`` leaves the other variables' cells empty.
         """
+        cells = np.flatnonzero([only is None or name in only for name in self.names])
         values, heights = np.array(curves, float).transpose(1, 0, 2)
-        across = np.pad(self._share(values.T).T.clip(0, 1), [(0, 0), (1, 1)], "edge")
-        up = np.pad((heights / np.asarray(peaks)[:, None]).clip(0, 1), [(0, 0), (1, 1)])
-        x, y = self._place(np.arange(self.size), np.arange(self.size), across, up)
+        across = self._share(values.T).T[cells].clip(0, 1)
+        up = (heights / np.asarray(peaks)[:, None])[cells].clip(0, 1)
+        # Each outline starts and ends on its cell's floor.
+        across = np.hstack([across[:, :1], across, across[:, -1:]])
+        x, y = self._place(cells, cells, across, np.hstack([0 * up[:, :1], up, 0 * up[:, :1]]))
         return marks.area(x, y, role, **_OUTLINED | more)
 
     def _share(self, values: Array) -> Array:
@@ -141,7 +154,10 @@ class PairGrid:
         ]
 
 
-_STANDARD = Gaussian([0, 0], np.eye(2))
+@cache
+def _circles(levels: tuple[float, ...], count: int) -> tuple[Array, Array]:
+    rings = np.array([Gaussian([0, 0], np.eye(2)).ellipse(level, count) for level in levels])
+    return _joined(rings[..., 0])[:-1], _joined(rings[..., 1])[:-1]
 
 
 def _joined(pieces: Array) -> Array:

@@ -13,7 +13,7 @@ import numpy as np
 from scipy.special import ndtr, ndtri, ndtri_exp
 
 from gaussian.core.arrays import Array, frozen, require_level
-from gaussian.core.integration import _truncated
+from gaussian.core.integration import truncated
 from gaussian.core.regions import RTOL, Limits, Probability, as_bounds
 from gaussian.fit.regression import Conditional
 
@@ -50,7 +50,7 @@ def _score_interval(fitted: Conditional, limits: Limits, found: Probability, lev
     certain = (model.std == 0) & ((lower > 0) | (upper < 0)) | (lower == upper) & (model.std > 0)
     if certain.any() or not limited.size:
         return np.array([score, score])
-    tails = _truncated(lower[limited] / model.std[limited], upper[limited] / model.std[limited])[0]
+    tails = truncated(lower[limited] / model.std[limited], upper[limited] / model.std[limited])[0]
     chosen = limited[np.argsort(tails, kind="stable")[:_MOST_VARIABLES]]
     factor = model.marginal(model.names.at(chosen)).factor
     lower, upper = lower[chosen], upper[chosen]
@@ -85,7 +85,7 @@ def _scores(means: Array, factors: Array, lower: Array, upper: Array) -> Array:
     for low, high in zip(lower, upper, strict=True):
         std = np.sqrt(np.maximum(covs[:, 0, 0], 1e-300))
         below, above = (low - means[:, 0]) / std, (high - means[:, 0]) / std
-        log_mass, mean, variance = _truncated(below, above)
+        log_mass, mean, variance = truncated(below, above)
         nearest = np.minimum(nearest, np.minimum(-below, above))
         log_inside += log_mass
         slopes = covs[:, 1:, 0] / std[:, None]

@@ -112,8 +112,10 @@ def _screen_complete(
     def take_off_groups(among: Mask) -> bool:
         before = len(boundaries)
         while len(boundaries) < _MAX_GROUPS and (found := separate_group(white[among & rest])):
-            left = rest & ~found.beyond(white)
-            if left.sum() < half or mcd.is_flat(white[left]):
+            group = rest & found.beyond(white)
+            left = rest & ~group
+            # A group that goes on among the rows already left out is only the stump of a tail.
+            if among[group].mean() < 2 / 3 or left.sum() < half or mcd.is_flat(white[left]):
                 break
             rest[:] = left
             boundaries.append(found.unwhitened(model))

@@ -47,7 +47,6 @@ def slider(
         value = state.number(key, value, *limits)
     control = live.control(key, value, stops, setter)
     labels = control.labels
-    short = f"{value:.12g}"
     with st.container(key=f"slider-{control.slug}-{role.color[1:]}"):
         track = _view(
             f"{key}:slider",
@@ -57,7 +56,7 @@ def slider(
         st.select_slider(label, labels, **track, **more)
         box = _view(
             f"{key}:typed",
-            short if short == f"{value:.14g}" else labels[control.index],
+            _as_typed(value) or labels[control.index],
             lambda text: control.set(parse(text, *limits)),
             agrees=lambda text: _means(text, value, labels[control.index]),
         )
@@ -82,6 +81,16 @@ def number(
         label, **_view(key, shown, store, lambda text: _means(text, value, shown)), **more
     )
     return value
+
+
+def antilog(label: str, key: str, log: float) -> None:
+    """A box in the original units, for a control that holds a natural log."""
+    shown = f"{math.exp(min(log, 700)):.12g}"
+
+    def store(text: str) -> None:
+        state.put(key, math.log(parse(text, 1 / _LARGEST)))
+
+    st.text_input(label, **_view(f"{key}:antilog", shown, store, lambda t: _means(t, None, shown)))
 
 
 def select(label: str, key: str, options: Sequence[T], default: T | None = None, **more: Any) -> T:
@@ -159,27 +168,54 @@ def matrix(
 
 
 def table(key: str, frame: pd.DataFrame, store: Callable[[Edits], object], **more: Any) -> None:
-    """An editable ``frame``. ``store`` gets {(row number, column): new cell}, and may raise."""
+    """An editable ``frame``. ``store`` gets {(row number, column): new cell}, and may raise.
+
+    A cell in a column of floats comes as a float, or as None when it is emptied.
+    """
+    # Numbers are edited as text, since the grid's own editor drops the "e" of 2e-9. Columns go by
+    # position, since it reserves names that a variable might have.
+    names = {str(position): name for position, name in enumerate(frame.columns)}
+    numeric = set(frame.select_dtypes(float))
+    cells = {
+        column: [_cell(cell) if name in numeric else cell for cell in frame[name].tolist()]
+        for column, name in names.items()
+    }
+    given = more.pop("column_config", {})
+    columns = {
+        column: given.get(name)
+        or st.column_config.TextColumn(name, alignment="right" if name in numeric else "left")
+        for column, name in names.items()
+    }
 
     def changes(editor: Mapping[str, Any]) -> Edits:
         return {
-            (row, name): cell
-            for row, cells in editor["edited_rows"].items()
-            for name, cell in cells.items()
-            if row >= len(frame) or name not in frame or cell != frame[name].iloc[row]
+            (row, names[column]): cell
+            for row, edited in editor["edited_rows"].items()
+            for column, cell in edited.items()
+            if row < len(frame) and column in cells and (cell or "") != cells[column][row]
         }
 
-    # The grid's own format stops at four decimals, and would show 1e-9 as 0.
-    columns = {
-        name: st.column_config.NumberColumn(format="%.6g", step=None)
-        for name in frame.select_dtypes(float)
-    }
-    options = {
-        "column_config": columns | more.pop("column_config", {}),
-        "disabled": ["_index"],
-    } | more
-    widget = _widget(key, lambda editor: store(changes(editor)), lambda editor: not changes(editor))
-    st.data_editor(frame, **widget, **options)
+    def read(name: str, text: str | None) -> object:
+        if name not in numeric:
+            return text
+        return parse(text) if text and text.strip() else None
+
+    widget = _widget(
+        key,
+        lambda editor: store({at: read(at[1], text) for at, text in changes(editor).items()}),
+        lambda editor: not changes(editor),
+    )
+    shown = pd.DataFrame(cells, frame.index)
+    st.data_editor(shown, column_config=columns, disabled=["_index"], **widget, **more)
+
+
+def _cell(value: float) -> str:
+    return "" if math.isnan(value) else _as_typed(value) or f"{value:.6g}"
+
+
+def _as_typed(value: float) -> str | None:
+    """Every digit of a number that someone may have typed; None for one that was worked out."""
+    return text if (text := f"{value:.12g}") == f"{value:.14g}" else None
 
 
 def require_number(cell: object, low: float = -_LARGEST, high: float = _LARGEST) -> float:

@@ -64,6 +64,8 @@ def edit(model: Gaussian) -> None:
     edited = _about(view, model, origin="set by hand", verdict=None)
     if isinstance(view.source, Fit):
         show(replace(edited, name=f"Edited copy of {view.name}"))
+    elif view.origin != edited.origin:  # Undo returns to the model as it was before all edits
+        show(edited)
     else:
         visitor().view = edited
 

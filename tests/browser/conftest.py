@@ -1,5 +1,3 @@
-import os
-
 import pytest
 
 from tests.browser import driver
@@ -9,9 +7,7 @@ collect_ignore = ["stage.py"]  # a Streamlit script
 
 @pytest.fixture(scope="session")
 def browser():
-    if not driver.CHROMIUM:
-        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-        give_up("Browser tests need Chromium, and there is no `chromium` on the PATH.")
+    driver.require(driver.CHROMIUM, "chromium")
     with driver.chromium() as launched:
         yield launched
 

@@ -1,5 +1,6 @@
 """Runs the real app and drives it in Chromium, for the browser tests and the benchmarks."""
 
+import os
 import shutil
 import socket
 import subprocess
@@ -12,6 +13,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import numpy as np
+import pytest
 from playwright.sync_api import sync_playwright
 
 from gaussian.ui.live.controls import slug
@@ -30,6 +32,13 @@ LAPTOP = {"viewport": {"width": 1366, "height": 768}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 
 
+def require(path, program):
+    """Skip a test for want of a program, except in CI."""
+    if not path:
+        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+        give_up(f"This test needs `{program}`, which is not on the PATH.")
+
+
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]
@@ -39,7 +48,7 @@ class Server:
     """``streamlit run`` on a free loopback port. Options are its flags: ``"--server.x=y"``."""
 
     def __init__(self, *options, script="app.py", base_path=""):
-        self.port = free_port()
+        self.port, self.folder = free_port(), ROOT
         self.url = f"http://127.0.0.1:{self.port}/{base_path}".rstrip("/")
         self.command = [
             *(sys.executable, "-m", "streamlit", "run", str(script)),
@@ -58,7 +67,7 @@ class Server:
 
     def start(self):
         self.process = subprocess.Popen(
-            self.command, cwd=ROOT, stdout=self.output, stderr=self.output
+            self.command, cwd=self.folder, stdout=self.output, stderr=self.output
         )
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         deadline = time.monotonic() + 60
@@ -94,7 +103,7 @@ _SETTLED = """() => new Promise((resolve, reject) => {
   const calm = () =>
     find('[data-test-script-state="notRunning"][data-test-connection-state="CONNECTED"]')
     && find(".stElementContainer")
-    && !find('.live-dragging, .live-figure[aria-busy="true"], [data-testid="stSkeleton"]')
+    && !find('[data-dragging], .live-figure[aria-busy="true"], [data-testid="stSkeleton"]')
     && !find('[class*="st-key-live-"]:not(:has(.live-figure))');
   let since = performance.now();
   const started = since, timer = setInterval(() => {
@@ -226,7 +235,7 @@ class Visitor:
         self.press(start)
         for share in (0.25, 0.5, 0.75, 1):
             self.move(np.add(start, share * np.subtract(end, start)))
-        self.page.wait_for_selector("body.live-dragging:not(.live-loading)", state="attached")
+        self.page.wait_for_selector("body[data-dragging]:not([data-loading])", state="attached")
         yield self
         self.release()
         self.settle()
@@ -253,6 +262,43 @@ class Visitor:
         self.page.evaluate("new Promise(requestAnimationFrame)")
 
     # The rest of the page
+
+    def type_in_cell(self, table, row, column, text):
+        """Edit the page's ``table``-th grid. Columns count from 0, and row labels are one."""
+        grid = self.page.get_by_test_id("stDataFrame").nth(table)
+        grid.locator(".dvn-scroller").click(position={"x": 20, "y": 50 + 33 * row})
+        for _ in range(column):
+            self.settle().page.keyboard.press("ArrowRight")
+        self.settle().page.keyboard.press("Enter")
+        editor = self.page.locator("#portal textarea")
+        editor.clear()
+        editor.press_sequentially(text)
+        editor.press("Enter")
+        self.page.wait_for_timeout(500)  # the grid waits for more edits before it reports
+        return self.settle()
+
+    def text(self):
+        return self.page.get_by_test_id("stMain").inner_text()
+
+    def fill(self, label, text):
+        self.page.get_by_label(label, exact=True).fill(str(text))
+        self.page.keyboard.press("Enter")
+        return self.settle()
+
+    def upload(self, path):
+        """Give a file to the last uploader on the page, which is emptied once it has been read."""
+        chooser = self.page.locator("input[type=file]").last.element_handle()
+        chooser.set_input_files(path)
+        self.page.wait_for_function("chooser => !chooser.isConnected", arg=chooser)
+        return self.settle()
+
+    def download(self, name):
+        with self.page.expect_download() as started:
+            self.page.get_by_role("button", name=name).click()
+        return started.value.path()
+
+    def share_link(self):
+        return self.click("Share").page.locator(".st-key-share-link code").text_content()
 
     def run_snippet(self):
         """Run the Python that the page shows, and return what it prints."""

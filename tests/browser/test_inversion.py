@@ -90,30 +90,14 @@ def test_the_posterior_becomes_the_prior_and_takes_a_new_reading(visit):
     assert_posterior(me, [[1, 0], [1, 0]], [1.5, 2], 0.5)
 
 
-def type_in_last_cell(me, table, text):
-    grid = me.page.get_by_test_id("stDataFrame").nth(table)
-    grid.scroll_into_view_if_needed()
-    box = grid.bounding_box()
-    cell = box["x"] + box["width"] - 40, box["y"] + 50
-    me.move(cell)  # the grid ignores a click that no hover came before
-    me.settle().page.mouse.click(*cell, delay=50)
-    me.settle().page.keyboard.press("Enter")
-    editor = me.page.locator("#portal textarea")
-    editor.clear()
-    editor.press_sequentially(text)
-    me.settle().page.keyboard.press("Enter")
-    me.page.wait_for_timeout(500)  # the grid waits for more edits before it reports
-    me.settle()
-
-
 def test_tables_edit_the_sensor_and_the_snippet_runs(visit):
     me = visit("/inversion")
     me.page.get_by_text("or add readings").click()
     me.settle().click("Precision L", "radio")
-    type_in_last_cell(me, 0, "2")
-    type_in_last_cell(me, 1, "1.6e1")
+    me.type_in_cell(0, 0, 1, "2")
+    me.type_in_cell(1, 0, 0, "1.6e1")
     assert_posterior(me, [1, 2], 1.5, 0.25)
     mean = PRIOR @ [1, 2] * 1.5 / (7.8 + 1 / 16)
     assert f"posterior mean {mean}" in me.click("Python", "tab").run_snippet()
-    type_in_last_cell(me, 2, "")
+    me.type_in_cell(2, 0, 1, "")
     assert me.headline().startswith("No reading is used")

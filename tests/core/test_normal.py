@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
 
-from gaussian import Gaussian, GaussianError
+from gaussian import Gaussian, GaussianError, fit
 
 COV = np.array([[4, 1.2, -1], [1.2, 2, 0.3], [-1, 0.3, 3]])
 MODEL = Gaussian([1, 5, -3], COV, ["a", "b", "c"])
@@ -159,3 +159,9 @@ def test_importing_the_package_stays_light():
     heavy = "{'streamlit', 'plotly', 'pandas', 'scipy.stats'}"
     code = f"import sys, gaussian; print(sorted({heavy} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+
+
+def test_a_relation_between_large_numbers_gains_no_false_constant():
+    a, b = (1e9 + np.random.default_rng(0).normal(size=(2, 50))).round(2)
+    (relation,) = fit.mle({"a": a, "b": b, "total": a + b}).model.dependencies()
+    assert str(relation) == "total = a + b"

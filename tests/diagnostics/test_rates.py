@@ -50,3 +50,11 @@ def test_one_odd_row_seldom_brings_another_flag(n, dim):
         counts.append(len(diagnostics.outliers(rows).flagged))
     assert min(counts) == 1
     assert np.mean(np.array(counts) > 1) <= 0.1
+
+
+def test_wild_rows_do_not_hide_a_cluster():
+    for rows in tables(5, 300, 20, cluster=0.1):
+        rows[-6:] += 300 * rows.std(axis=0) * np.random.default_rng(0).standard_normal((6, 20))
+        flagged = diagnostics.outliers(rows).flagged
+        assert flagged[-6:].tolist() == list(range(294, 300))
+        assert finds_cluster(flagged[:-6], 300)

@@ -94,8 +94,9 @@ def test_ties_in_over_half_the_rows_leave_a_regular_fit(tied):
     assert fitted.model.rank == 3
 
 
-def test_ties_on_a_slanted_plane_leave_a_regular_fit():
-    rows = normal(100, 3)
+@pytest.mark.parametrize("seed", range(10))
+def test_ties_on_a_slanted_plane_leave_a_regular_fit(seed):
+    rows = normal(100, 3, seed)
     rows[:60, 2] = rows[:60, 0] - rows[:60, 1]
     assert fit.robust(rows).model.rank == 3
 

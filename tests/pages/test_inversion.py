@@ -45,7 +45,7 @@ def page(source=PAIR, experiment=None, controls=(), **about):
 def arrive(at):
     app = AppTest.from_file(APP, default_timeout=60)
     app.session_state["visitor"], app.session_state["navigated"] = Visitor(at), True
-    app.run().switch_page("pages/inversion.py").run()
+    app.switch_page("pages/inversion.py").run()
     assert not app.exception
     return app
 
@@ -201,6 +201,20 @@ def test_any_one_or_two_variables_can_be_drawn():
     assert "likelihood" in [trace["name"] for trace in figures(app)[0]["data"]]
 
 
+def test_a_release_and_a_change_of_view_may_arrive_together():
+    app = page(chain(4))
+    widget(app, "inversion.reading1:slider").set_value("2")
+    widget(app, "inversion.up").select("x4").run()
+    assert "y = 2 moves x1 from 0 ± 1 to 1.6 ± 0.447 and x4" in headline(app)
+
+
+@pytest.mark.parametrize(("mean", "variance"), [(1e300, 1), (0, 1e300), (0, 1e-320), (1e-300, 0)])
+def test_a_prior_at_the_edge_of_floats_gets_a_picture_or_a_message(mean, variance):
+    app = page(Gaussian([mean, 0], np.diag([variance, 1])))
+    assert app.warning or headline(app)
+    press(app, "A surprising reading")
+
+
 def test_zooming_frames_the_posterior():
     sharp = Experiment.of(Gaussian(0, 1e12), matrix=1, std=1, y=500)
     low, high = figures(page(sharp.model, sharp, {"zoom": True}))[0]["layout"]["xaxis"]["range"]
@@ -228,7 +242,8 @@ def test_every_form_shows_the_same_noise():
     forms = {tables.PRECISION: np.linalg.inv(cov), tables.COVARIANCE: cov}
     for form, expected in (forms | {tables.STD: TIED.std[:, None]}).items():
         widget(app, "inversion.form").set_value(form).run()
-        assert_allclose(app.dataframe[1].value.astype(float), expected, rtol=1e-7, atol=1e-14)
+        shown = [[float(f"{cell:.6g}") for cell in row] for row in expected]
+        assert_allclose(app.dataframe[1].value.astype(float), shown, atol=1e-14)
         assert headline(app) == before
 
 

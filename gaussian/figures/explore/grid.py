@@ -19,7 +19,7 @@ _REACH = 3.6
 def drawer(
     rest: Gaussian, frames: Mapping[str, Frame], chosen: Sequence[str], mean_keys: Sequence[str]
 ) -> Callable[[Gaussian], Picture]:
-    """Draws any model that differs from ``rest`` only in the ``chosen`` pair of variables."""
+    """Draws ``rest`` with any distribution for its ``chosen`` pair of variables."""
     grid = PairGrid(rest.names, [frame.span(_REACH) for frame in frames.values()])
     levels = (0.5, 0.9) if rest.dim <= 8 else (0.9,)
     moving = grid.touching(chosen)
@@ -29,17 +29,17 @@ def drawer(
         grid.frames(),
         grid.frames(chosen, OBSERVED.solid),
         grid.ellipses(rest, JOINT, levels, cells=~moving),
+        grid.diagonal(list(curves.values()), peaks, MARGINAL.solid, only={*curves} - {*chosen}),
     ]
     layout = grid.layout(height=490) | _inset(rest.dim, chosen, frames) | {"margin": {"t": 12}}
     held = " and ".join(f"{level:.0%}" for level in levels)
 
-    def draw(model: Gaussian) -> Picture:
-        both = model.marginal(chosen)
+    def draw(both: Gaussian) -> Picture:
         moved = curves | {name: marks.curve(both.marginal([name])) for name in chosen}
         data = [
             *still,
-            grid.ellipses(model, JOINT, levels, cells=moving, meta="chosen"),
-            grid.diagonal(list(moved.values()), peaks, MARGINAL.solid),
+            grid.ellipses(rest, JOINT, levels, cells=moving, moved=both, meta="chosen"),
+            grid.diagonal(list(moved.values()), peaks, MARGINAL.solid, only=chosen),
             *marks.contours(both, JOINT, levels, panel=_INSET),
         ]
         headline = f"{pair.headline(both)} The ellipses hold {held} of the probability."

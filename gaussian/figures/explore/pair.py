@@ -10,7 +10,7 @@ from gaussian.core.normal import Axes
 from gaussian.core.words import number
 from gaussian.figures import Handle, Layout, Picture, Trace, layouts, marks
 from gaussian.figures.explore.frame import Frame
-from gaussian.figures.theme import DATA, GUIDE, JOINT, MARGINAL, SEQUENTIAL, Role, escape, strong
+from gaussian.figures.theme import DATA, JOINT, MARGINAL, Role, escape, strong
 
 # The panels
 _TOP, _SIDE, _NUMBERS = 2, 3, 4
@@ -60,11 +60,25 @@ def picture(
     samples: Array | None,
 ) -> Picture:
     """``axis_keys`` name the controls for the two axes' lengths and, if it has one, their angle."""
-    data = [] if samples is None else [marks.points(samples[:, 0], samples[:, 1], DATA, size=4, opacity=0.6, meta="samples")]
+    data = (
+        []
+        if samples is None
+        else [marks.points(samples[:, 0], samples[:, 1], DATA, size=4, opacity=0.6, meta="samples")]
+    )
     data += marks.contours(model, JOINT)
     for name, panel in zip(model.names, (_TOP, _SIDE), strict=True):
         alone, meta = model.marginal([name]), f"marginal {escape(name)}"
-        data.append(marks.density(alone, MARGINAL.solid, sideways=panel == _SIDE, panel=panel, width=2, shade=0.2, meta=meta))
+        data.append(
+            marks.density(
+                alone,
+                MARGINAL.solid,
+                sideways=panel == _SIDE,
+                panel=panel,
+                width=2,
+                shade=0.2,
+                meta=meta,
+            )
+        )
     data += _matrices(model)
     handles = []
     if axes:
@@ -73,7 +87,9 @@ def picture(
         x, y = (model.mean + np.array([long, -long, gap, short, -short])).T
         data.append(marks.line(x, y, Role(JOINT.color, "dot"), width=1.5, meta="axes"))
         labels = ("Long axis", "Short axis", "Turn the axes")
-        for label, key, (x, y) in zip(labels, axis_keys, model.mean + np.array([long, short, -long]), strict=False):
+        for label, key, (x, y) in zip(
+            labels, axis_keys, model.mean + np.array([long, short, -long]), strict=False
+        ):
             handles.append(Handle(x, y, DATA if label == labels[2] else JOINT, label, along=key))
     handles.append(mean_handle(model, mean_keys))
     return Picture(data, layout(model.names, frames), handles, headline(model))
@@ -98,12 +114,20 @@ def headline(model: Gaussian) -> str:
 def surface(model: Gaussian) -> Picture:
     """The density as a hill, on a mesh that follows its contours however thin they are."""
     if model.rank < 2:
-        raise GaussianError("The covariance is singular, so the density is a wall of infinite height. "
-            "Move ρ away from ±1, and keep both variances above 0.")
+        raise GaussianError(
+            "The covariance is singular, so the density is a wall of infinite height. "
+            "Move ρ away from ±1, and keep both variances above 0."
+        )
     rim = model.ellipse(0.999) - model.mean
     mesh = model.mean + np.linspace(0, 1, 41)[:, None, None] * rim
     heights = model.pdf(mesh.reshape(-1, 2)).reshape(mesh.shape[:2])
-    hill = {"type": "surface", "x": mesh[..., 0], "y": mesh[..., 1], "z": heights, "showscale": False}
+    hill = {
+        "type": "surface",
+        "x": mesh[..., 0],
+        "y": mesh[..., 1],
+        "z": heights,
+        "showscale": False,
+    }
     hill |= {"colorscale": [[0, "#a9cdea"], [0.35, JOINT.color], [1, "#124a7c"]]}
     spans = [Frame(mean, std).span(4) for mean, std in zip(model.mean, model.std, strict=True)]
     scene = {
@@ -125,7 +149,16 @@ def _matrices(model: Gaussian) -> list[Trace]:
     return [
         _BRACKETS,
         _TITLES,
-        marks.labels([0.32, 0.72] * 4 + [0.52], [1, 1, 2, 2, 5, 5, 6, 6, 9], values, JOINT, at="middle center", panel=_NUMBERS, textfont={"size": 15}, meta="matrices"),
+        marks.labels(
+            [0.32, 0.72] * 4 + [0.52],
+            [1, 1, 2, 2, 5, 5, 6, 6, 9],
+            values,
+            JOINT,
+            at="middle center",
+            panel=_NUMBERS,
+            textfont={"size": 15},
+            meta="matrices",
+        ),
     ]
 
 

@@ -10,7 +10,17 @@ from gaussian.core.arrays import Array
 from gaussian.core.words import number, share
 from gaussian.figures import Handle, Layout, Picture, Trace, layouts, marks
 from gaussian.figures.explore.frame import Frame
-from gaussian.figures.theme import CONDITIONAL, DATA, FLAGGED, JOINT, MARGINAL, OBSERVED, SERIES, Role, escape, strong
+from gaussian.figures.theme import (
+    CONDITIONAL,
+    DATA,
+    JOINT,
+    MARGINAL,
+    OBSERVED,
+    SERIES,
+    Role,
+    escape,
+    strong,
+)
 
 ROLES = (JOINT, MARGINAL, Role(CONDITIONAL.color, "dot"), SERIES[5])
 _BINS = 50
@@ -43,12 +53,21 @@ def layout(name: str, frame: Frame) -> Layout:
     shares = layouts.axis("", (0, 1.03), tickformat=".0%")
     both = layouts.row([density, layouts.Panel(across, shares, "Cumulative probability")], 480)
     # Short enough that a phone shows the sliders along with the density.
-    both["narrow"] |= {"height": 440, "yaxis": {"domain": [0.5, 1]}, "yaxis2": {"domain": [0, 0.28]}}
+    both["narrow"] |= {
+        "height": 440,
+        "yaxis": {"domain": [0.5, 1]},
+        "yaxis2": {"domain": [0, 0.28]},
+    }
     return both
 
 
 def picture(
-    curves: Sequence[Curve], chosen: Curve, interval: Interval, samples: Array | None, frame: Frame, variable: str
+    curves: Sequence[Curve],
+    chosen: Curve,
+    interval: Interval,
+    samples: Array | None,
+    frame: Frame,
+    variable: str,
 ) -> Picture:
     """The interval and the samples belong to the ``chosen`` curve."""
     data = [] if samples is None else [_histogram(samples, frame)]
@@ -83,7 +102,9 @@ def _density_and_cumulative(curve: Curve, frame: Frame) -> list[Trace]:
     up = np.concatenate([[0], shares, [1]])
     return [
         marks.density(curve.model, curve.role, name=curve.name, shade=0.04),
-        marks.line(across, up, curve.role, width=2.5, panel=2, meta=f"{escape(curve.name)} cumulative"),
+        marks.line(
+            across, up, curve.role, width=2.5, panel=2, meta=f"{escape(curve.name)} cumulative"
+        ),
     ]
 
 
@@ -119,13 +140,22 @@ def _ends(interval: Interval) -> list[Handle]:
     ends = zip(("Lower limit", "Upper limit"), interval.ends, strict=True)
     if len(interval.keys) == 1:
         return [Handle(x, 0, OBSERVED, label, along=interval.keys[0]) for label, x in ends]
-    return [Handle(x, 0, OBSERVED, label, sets_x=key) for (label, x), key in zip(ends, interval.keys, strict=True)]
+    return [
+        Handle(x, 0, OBSERVED, label, sets_x=key)
+        for (label, x), key in zip(ends, interval.keys, strict=True)
+    ]
 
 
 def _handles(curve: Curve) -> list[Handle]:
     mean, std = curve.model.mean[0], curve.model.std[0]
     peak = curve.model.pdf(curve.model.mean) if std else 0
     return [
-        Handle(mean + std, _AT_ONE_STD * peak, curve.role, f"Width of {curve.name}", along=curve.variance_key),
+        Handle(
+            mean + std,
+            _AT_ONE_STD * peak,
+            curve.role,
+            f"Width of {curve.name}",
+            along=curve.variance_key,
+        ),
         Handle(mean, peak, curve.role, f"Mean of {curve.name}", sets_x=curve.mean_key),
     ]

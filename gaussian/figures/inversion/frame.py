@@ -26,6 +26,11 @@ class Frame:
     y_height: float
     line: tuple[Span, Span] | None
 
+    @property
+    def subject(self) -> tuple[list[str], list[str], bool]:
+        """What the panels show, whatever their spans."""
+        return list(self.x), list(self.y), bool(self.line)
+
 
 def frame(scene: Scene, variables: Sequence[str], readings: Sequence[str], zoom: bool) -> Frame:
     """Room for the prior and for where the readings lead, or with ``zoom`` for the posterior."""

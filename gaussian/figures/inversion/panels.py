@@ -67,10 +67,9 @@ def contours(scene: Scene, frame: Frame, grips: Grips) -> Drawn:
         marks.points(centre[:1], centre[1:], POSTERIOR, size=7, meta="posterior mean"),
     ]
     across, up = (grips.means[name] for name in frame.x)
-    ridge = likelihood.peak.mean if likelihood and len(likelihood.free) < 2 else [np.nan] * 2
     return data, [
         Handle(prior.mean[0], prior.mean[1], PRIOR, "Prior mean", sets_x=across, sets_y=up),
-        *_likelihood_handle((ridge[0], ridge[1]), grips),
+        *_likelihood_handle(_on_band(likelihood), grips),
     ]
 
 
@@ -146,6 +145,15 @@ def _summit(curve: Trace, height: float) -> tuple[float, float]:
         return np.nan, np.nan
     top = curve["y"].argmax()
     return curve["x"][top], min(curve["y"][top], height)
+
+
+def _on_band(likelihood: Likelihood | None) -> tuple[float, float]:
+    """A point low on the band's middle line, clear of the posterior."""
+    if not likelihood or len(likelihood.free) != 1:
+        return np.nan, np.nan
+    (along,) = likelihood.free
+    x, y = likelihood.peak.mean + (-0.65 if along[1] > 0 else 0.65) * along
+    return x, y
 
 
 def _likelihood_handle(at: tuple[float, float], grips: Grips) -> list[Handle]:

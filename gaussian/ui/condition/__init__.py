@@ -1,6 +1,6 @@
 """The parts of the Condition page."""
 
-from gaussian.ui.condition.comparison import before_and_after, caveats
+from gaussian.ui.condition.comparison import before_and_after, original_units
 from gaussian.ui.condition.formulas import formula
 from gaussian.ui.condition.limits import probability
 from gaussian.ui.condition.prompts import prompts
@@ -11,9 +11,9 @@ from gaussian.ui.condition.snippet import python
 __all__ = [
     "Scene",
     "before_and_after",
-    "caveats",
     "choose_roles",
     "formula",
+    "original_units",
     "probability",
     "prompts",
     "python",

@@ -1,10 +1,14 @@
 """Before and after observing: a table of every variable, and contours of the kept ones."""
 
+from contextlib import suppress
 from functools import partial
 
 import pandas as pd
 import streamlit as st
 
+from gaussian import GaussianError
+from gaussian.analysis import readable
+from gaussian.analysis.choices import logged_column
 from gaussian.core.words import number
 from gaussian.figures import conditioning_effects
 from gaussian.figures.conditioning_words import EXTRAPOLATION
@@ -15,6 +19,7 @@ from gaussian.ui import caveats as shared
 from gaussian.ui import inputs, live, state
 from gaussian.ui.condition import ranges
 from gaussian.ui.condition.scene import Scene
+from gaussian.ui.text import plain
 
 _MOST_IN_GRID = 6
 
@@ -24,6 +29,17 @@ def caveats(scene: Scene) -> None:
     shared.verdict(state.current().verdict)
     if scene.question.extrapolates:
         st.warning(EXTRAPOLATION, icon=":material/warning:")
+
+
+def original_units(scene: Scene) -> None:
+    """Where the predicted variable is a log, the answer for the column itself."""
+    name, level = scene.roles.predicted, scene.frame.level
+    if column := logged_column(name):
+        with suppress(GaussianError), st.container(key="stale-units"):  # the figure says why
+            answer = readable.antilog(scene.question.interval(name, level))
+            st.markdown(
+                f"In its own units, {plain(column)} is **{answer}** ({level:.0%} interval)."
+            )
 
 
 def before_and_after(scene: Scene) -> None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
+from gaussian.analysis.choices import logged_column
 from gaussian.core.regions import Probability
 from gaussian.core.words import listing, share
 from gaussian.figures import Picture, conditioning_effects, theme
@@ -83,6 +84,8 @@ def _sliders(scene: Scene) -> dict[str, live.Control]:
             stops = ranges.stops(model, a, value)
             label = f"{side.capitalize()} limit"
             found[side] = inputs.slider(label, _key(side, a), value, stops, role=theme.DATA)
+            if column := logged_column(a):
+                inputs.antilog(f"{label} of {plain(column)} itself", _key(side, a), value)
     return found
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from gaussian import Gaussian
+from gaussian.analysis.choices import logged_column
 from gaussian.core.words import short
 from gaussian.figures import Picture, conditioning, theme
 from gaussian.fit import Fit
@@ -95,8 +96,6 @@ def _offer_copy(roles: Roles) -> None:
         icon=":material/lock_open:",
         type="tertiary",
     )
-    if any(name.startswith("ln(") for name in [*roles.kept, *roles.observed]):
-        st.caption("Values of ln(…) are logs here. **Questions**, on Fit, has the original units.")
 
 
 def _observed(roles: Roles) -> dict[str, float]:
@@ -122,6 +121,9 @@ def _value_sliders(roles: Roles, question: Question) -> dict[str, live.Control]:
     }
     if many:
         _value_table(question.observed)
+    for name, value in question.observed.items():
+        if column := logged_column(name):
+            inputs.antilog(f"Value of {plain(column)} itself", value_key(name), value)
     return found
 
 

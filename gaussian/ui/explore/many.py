@@ -19,14 +19,13 @@ def show(model: Gaussian) -> None:
     with controls:
         if names := parts.choose_pair(model):
             frames = {name: parts.frame_of(model, name) for name in model.names}
-            sliders = parts.pair_sliders(model.marginal(names), [frames[name] for name in names])
+            pair = model.marginal(names)
+            sliders = parts.pair_sliders(pair, [frames[name] for name in names])
             _add_and_remove(names[1])
     if names:
         draw = grid.drawer(model, frames, names, [mean.key for mean in sliders.means])
         with stage:
-            live.figure(
-                lambda at: draw(sliders.applied(model, at)), sliders.controls, key="explore-grid"
-            )
+            live.figure(lambda at: draw(sliders.applied(at)), sliders.controls, key="explore-grid")
     panels.try_this(presets.FOR_MANY)
     inputs.tabs(
         "explore.many-tab",

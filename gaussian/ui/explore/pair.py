@@ -38,7 +38,7 @@ def show(model: Gaussian) -> None:
 
     def draw(at: Mapping[str, float]) -> Picture:
         turned = grips.moved(at)
-        shown = edits.with_axes(pair, turned) if turned else sliders.applied(pair, at)
+        shown = edits.with_axes(pair, turned) if turned else sliders.applied(at)
         axes = (turned or grips.axes_of(shown)) if with_axes else None
         samples = shown.sample(SAMPLES, rng=0) if sampled else None
         picture = figures.picture(shown, frames, mean_keys, axes, axis_keys, samples)

@@ -95,7 +95,7 @@ def choose_pair(model: Gaussian) -> tuple[str, str] | None:
 class PairSliders:
     """The five numbers of a pair of variables."""
 
-    names: tuple[str, str]
+    pair: Gaussian
     means: list[live.Control]
     variances: list[live.Control]
     rho: live.Control
@@ -109,17 +109,18 @@ class PairSliders:
         values = [*pair.cov.diagonal(), round(pair.corr[0, 1], 15)]
         return {c.key: value for c, value in zip(self.controls[2:], values, strict=True)}
 
-    def applied(self, model: Gaussian, at: Mapping[str, float]) -> Gaussian:
-        """The model with the sliders at these values."""
+    def applied(self, at: Mapping[str, float]) -> Gaussian:
+        """The pair with the sliders at these values."""
+        model = self.pair
         for change, controls in (
             (Gaussian.with_mean, self.means),
             (Gaussian.with_variance, self.variances),
         ):
-            for name, control in zip(self.names, controls, strict=True):
+            for name, control in zip(model.names, controls, strict=True):
                 if at[control.key] != control.value:
                     model = change(model, name, at[control.key])
         if at[self.rho.key] != self.rho.value:
-            model = model.with_correlation(*self.names, at[self.rho.key])
+            model = model.with_correlation(model.names[0], model.names[1], at[self.rho.key])
         return model
 
 
@@ -162,4 +163,4 @@ def pair_sliders(pair: Gaussian, frames: Sequence[Frame]) -> PairSliders:
     if (low, high) != (-1, 1):
         ends = f"between {number(low, 0.1)} and {number(high, 0.1)}"
         st.caption(f"The other correlations hold ρ {ends}.")
-    return PairSliders((a, b), means, variances, rho)
+    return PairSliders(pair, means, variances, rho)

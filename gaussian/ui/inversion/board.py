@@ -15,7 +15,6 @@ from gaussian.ui.inversion.experiment import MOST, Experiment
 
 VIEW = ACROSS, UP, ZOOM, CHOSEN = [f"inversion.{key}" for key in ("across", "up", "zoom", "chosen")]
 _DENSITY = ""  # no variable has this name
-_MOST_SEGMENTS = 2
 
 
 class Board:
@@ -27,7 +26,9 @@ class Board:
         row = names.index(self.chosen)
         pair = names[max(row - 1, 0) :][:2]
         wanted = inversion.frame(experiment.scene, self.drawn, pair, state.flag(ZOOM))
-        self.frame = frame = live.steady("inversion.frame", wanted)
+        held = live.steady("inversion.frame", wanted)
+        # A release and a click on something else can arrive in one rerun.
+        self.frame = frame = held if held.subject == wanted.subject else wanted
 
         spans = dict.fromkeys(names, frame.line[1]) if frame.line else frame.y
         self.readings = {name: dials.reading(experiment, name, spans[name]) for name in spans}
@@ -47,9 +48,8 @@ class Board:
         for dial in self.count:
             dial.slider()
         if len(names := list(self.experiment.names)) > 1:
-            choose = inputs.segments if len(names) <= _MOST_SEGMENTS else inputs.select
-            look = {"label_visibility": "collapsed", "width": "stretch"}
-            choose("Reading to edit", CHOSEN, names, format_func="Edit reading {}".format, **look)
+            look = {"label_visibility": "collapsed", "format_func": "Edit reading {}".format}
+            inputs.select("Reading to edit", CHOSEN, names, names[0], **look)
         _sliders(self.main)
         groups: dict[str, Callable[[], None]] = {
             "Prior": partial(_sliders, self.prior),

@@ -15,7 +15,7 @@ from gaussian.ui.inversion.experiment import MOST, Experiment, reading_names
 
 STD, COVARIANCE, PRECISION = FORMS = "Standard deviations", "Covariance", "Precision L"
 
-Cells = dict[tuple[int, int], float]
+Cells = dict[tuple[int, int], float | None]
 
 
 def editor(experiment: Experiment) -> None:
@@ -68,27 +68,13 @@ def _table(
     titles: Sequence[str],
     edit: Callable[[Experiment, Cells], Experiment],
 ) -> None:
-    """Columns go by number, since the grid reserves names that a variable might have.
-
-    Cells are text, since the grid's editor for numbers drops the "e" of 2e9.
-    """
-
     def store(edits: inputs.Edits) -> None:
-        cells = {(row, int(column)): _read(text) for (row, column), text in edits.items()}
+        cells = {(row, titles.index(title)): cell for (row, title), cell in edits.items()}
         stored.change(lambda experiment: edit(experiment, cells))
 
-    digits = 8 if name in ("covariance", "precision") else 12  # these two are worked out
-    texts = [["" if np.isnan(cell) else f"{cell:.{digits}g}" for cell in row] for row in values]
-    columns = {
-        str(column): st.column_config.TextColumn(short(title), alignment="right")
-        for column, title in enumerate(titles)
-    }
-    frame = pd.DataFrame(texts, list(reading_names(len(values))), list(columns))
-    inputs.table(f"inversion.table.{name}", frame, store, column_config=columns, placeholder="")
-
-
-def _read(text: str | None) -> float:
-    return inputs.parse(text) if text and text.strip() else np.nan
+    frame = pd.DataFrame(values, list(reading_names(len(values))), list(titles))
+    columns = {t: st.column_config.TextColumn(short(t), alignment="right") for t in titles}
+    inputs.table(f"inversion.table.{name}", frame, store, column_config=columns)
 
 
 def _resize(size: int) -> None:
@@ -101,7 +87,7 @@ def _edit_matrix(experiment: Experiment, cells: Cells) -> Experiment:
 
 def _edit_readings(experiment: Experiment, cells: Cells) -> Experiment:
     for (row, column), cell in cells.items():
-        value = cell if column else inputs.require_number(cell)
+        value = np.nan if column and cell is None else inputs.require_number(cell)
         experiment = experiment.with_cell("y" if column else "offset", row, value)
     return experiment
 

@@ -101,7 +101,7 @@ def _describe(picture: Picture, controls: Sequence[Control]) -> dict[str, Any]:
         "headline": picture.headline,
         "commits": st.session_state.get(COMMITS, 0) if controls else 0,
         "controls": {
-            c.key: {"slug": c.slug, "index": c.index, "label": c.label(c.value)}
+            c.key: {"slug": c.slug, "index": c.index, "label": c.labels[c.index]}
             | {"stops": c.stops if c.key in gripped else None}
             for c in controls
         },
@@ -132,7 +132,7 @@ def _reel(shown: _Figure, grab: object) -> dict[str, Any] | None:
             frames = reel.corners(shown.draw, shown.controls, shown.rest, controls)
         case _:
             return None
-    labels = {c.key: [c.label(stop) for stop in c.stops] for c in controls if start == 0}
+    labels = {c.key: c.labels for c in controls if start == 0}
     return frames | {"id": drag, "start": start, "labels": labels}
 
 

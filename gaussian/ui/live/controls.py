@@ -6,6 +6,7 @@ from bisect import bisect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from itertools import pairwise
 from typing import Any, TypeVar
 
 import numpy as np
@@ -34,13 +35,14 @@ class Control:
     def slug(self) -> str:
         return slug(self.key)
 
-    def label(self, value: float) -> str:
-        """Few digits, but enough to tell neighbouring stops apart."""
-        return _label(value, self.stops[1] - self.stops[0])
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return _labels(self.stops)
 
     def reading(self, value: float) -> tuple[float, str]:
         """How the slider would show a value: the share of its track, and the label."""
-        return nearest(self.stops, value) / (len(self.stops) - 1), self.label(value)
+        index = nearest(self.stops, value)
+        return index / (len(self.stops) - 1), _label(value, _gap(self.stops, index))
 
     def set(self, value: float) -> None:
         """Store a value, or say why it cannot be stored."""
@@ -147,7 +149,16 @@ def _round_step(step: float) -> tuple[int, int]:
     return (1 if leading < 1.42 else 2 if leading < 3.17 else 5 if leading < 7.1 else 10), power
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=512)
+def _labels(stops: tuple[float, ...]) -> tuple[str, ...]:
+    return tuple(_label(stop, _gap(stops, index)) for index, stop in enumerate(stops))
+
+
+def _gap(stops: Sequence[float], index: int) -> float:
+    return min(b - a for a, b in pairwise(stops[max(index - 1, 0) : index + 2]))
+
+
 def _label(value: float, step: float) -> str:
-    needed = math.ceil(math.log10(abs(value)) - math.log10(step)) + 2 if value else 0
+    """Few digits, but enough to tell it from a value ``step`` away."""
+    needed = math.ceil(math.log10(abs(value)) - math.log10(step)) + 2 if value and step > 0 else 0
     return f"{value:.{min(max(needed, 6), 16)}g}"

@@ -18,7 +18,7 @@ from gaussian.ui.live.controls import Control
 Draw = Callable[[Mapping[str, float]], Picture]
 
 # One instalment's limits. The browser asks for the next while the drag lasts.
-SECONDS = 0.035
+FIRST_SECONDS, SECONDS = 0.02, 0.04
 NUMBERS = 200_000
 
 _GAP = 65535  # stands for NaN among 16-bit coordinates, which are finer than a pixel
@@ -28,7 +28,7 @@ def sweep(
     draw: Draw, controls: Mapping[str, Control], rest: Picture, control: Control, start: int
 ) -> dict[str, Any]:
     """An instalment of the frames for one control's stops, from place ``start`` in their order."""
-    deadline = time.thread_time() + SECONDS
+    deadline = time.thread_time() + (SECONDS if start else FIRST_SECONDS)
     values = values_of(controls)
     order = _coarse_to_fine(len(control.stops))
     frames: dict[int, Picture] = {}

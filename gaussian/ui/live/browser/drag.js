@@ -14,11 +14,21 @@ export const current = () => drag;
 
 const sliderOf = (slug) => document.querySelector(`[class*="st-key-slider-${slug}"]`);
 
+// Shows a value over a slider's box and, given a share, moves its thumb. React's own state is untouched.
+function mirror(slider, label, share) {
+  const mode = share === null ? "leads" : "follows";
+  if (slider.dataset.live !== mode) slider.dataset.live = mode;
+  slider.querySelector(".stTextInput").dataset.text = label;
+  const thumb = slider.querySelector('[data-testid="stSliderThumbValue"]').parentNode;
+  if (share !== null) thumb.style.setProperty("--live-share", `${100 * share}%`);
+}
+
 class Drag {
   id = ++drags;
   reels = new Map(); // figure -> Reel
   shown = new Map(); // figure -> frame
   labels = {};
+  sliders = {};
 
   // `owner` is the figure whose handle was grabbed. A native slider has none: it stores its own value.
   constructor(keys, owner) {
@@ -41,7 +51,7 @@ class Drag {
   request() {
     const waiting = [...this.reels].filter(([, reel]) => reel.next !== null);
     this.awaited = new Set(waiting.map(([figure]) => figure));
-    document.body.classList.toggle("live-loading", waiting.length > 0);
+    document.body.toggleAttribute("data-loading", waiting.length > 0);
     const grabs = waiting.map(([figure, { keys, next }]) => [figure.key, { id: this.id, keys, start: next }]);
     waiting[0]?.[0].sendGrab(Object.fromEntries(grabs));
   }
@@ -67,7 +77,7 @@ class Drag {
 
   play(afresh = false) {
     if (!this.moved) return;
-    document.body.classList.add("live-dragging");
+    document.body.toggleAttribute("data-dragging", true); // a class would restyle the whole page
     for (const [figure, reel] of this.reels) {
       const frame = reel.frame(this.at, (key) => this.controls[key].stops);
       if (!frame || (!afresh && frame === this.shown.get(figure))) continue;
@@ -78,10 +88,8 @@ class Drag {
     for (const [key, labels] of Object.entries(this.labels))
       readings[key] = [this.at[key] / (labels.length - 1), labels[this.at[key]]];
     for (const [key, [share, label]] of Object.entries(readings)) {
-      const slider = sliderOf(this.controls[key].slug);
-      slider?.setAttribute("data-live", this.owner || !(key in this.at) ? "follows" : "leads");
-      slider?.style.setProperty("--live-text", JSON.stringify(label));
-      slider?.style.setProperty("--live-share", `${100 * share}%`);
+      const slider = (this.sliders[key] ??= sliderOf(this.controls[key].slug));
+      if (slider) mirror(slider, label, this.owner || !(key in this.at) ? share : null);
     }
   }
 
@@ -116,7 +124,7 @@ class Drag {
     if (!this.keys.some((key) => takenOver.includes(key)))
       for (const figure of this.reels.keys()) if (figure.root.isConnected) figure.showRest();
     document.querySelectorAll("[data-live]").forEach((slider) => slider.removeAttribute("data-live"));
-    document.body.classList.remove("live-dragging", "live-loading");
+    for (const flag of ["data-dragging", "data-loading"]) document.body.removeAttribute(flag);
   }
 }
 

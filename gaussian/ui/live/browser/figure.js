@@ -44,7 +44,7 @@ export class Figure {
     if (rest) this.plot.style.minHeight = this.rest ? "" : `${rest.layout.height ?? 0}px`;
     this.enqueue(async () => {
       if (rest) this.rest = unpack(rest);
-      if (this.rest) await this.drawRest();
+      if (this.rest && (rest || !current())) await this.drawRest();
       if (rest) current()?.rested(this);
       if (reel) current()?.load(this, reel);
     });

@@ -1,6 +1,6 @@
 // Stand-ins for the traces that move. Plotly needs tens of milliseconds a redraw; a path needs none.
 
-import { stripped } from "./markup.js";
+import { setText, stripped } from "./markup.js";
 
 const FAR = 1e5; // pixels; browsers drop paths with coordinates much past this
 
@@ -10,11 +10,16 @@ export function svg(parent, tag, attributes = {}) {
   return parent.appendChild(node);
 }
 
+// Writing an attribute costs a repaint, even if it is the same.
+const update = (node, name, value) => node.getAttribute(name) !== String(value) && node.setAttribute(name, value);
+
 // In line widths, as plotly draws them.
 const DASHES = { dot: [1, 1], dash: [3, 3], longdash: [5, 5], dashdot: [3, 1, 1, 1], longdashdot: [5, 2, 1, 2] };
 
-const pixel = (axis, value) =>
-  Math.round(100 * Math.min(Math.max(axis._b + axis._m * axis.d2l(value), -FAR), FAR)) / 100;
+function pixel(axis, value) {
+  const linear = axis.type === "log" ? Math.log10(value) : (value ?? NaN);
+  return Math.round(100 * Math.min(Math.max(axis._b + axis._m * linear, -FAR), FAR)) / 100;
+}
 
 // Runs of [x, y, index], split at gaps.
 function runs(x, y, curve) {
@@ -35,12 +40,14 @@ export class StandIn {
     Object.assign(this, { trace, real, x, y });
     const frame = { x: x._offset, y: y._offset, width: x._length, height: y._length };
     this.node = svg(parent, "svg", { ...frame, opacity: trace.opacity, "data-trace": trace.index });
-    if (trace.fill !== "none") this.fill = svg(this.node, "path", { fill: trace.fillcolor });
+    // A closed shape is one path. A shaded curve is two, since its outline leaves out the base.
+    if (trace.fill.startsWith("tozero")) this.fill = svg(this.node, "path", { fill: trace.fillcolor });
     if (trace.mode.includes("lines")) {
       const { color, width, dash } = trace.line;
+      const fill = trace.fill === "toself" ? trace.fillcolor : "none";
       const dashes = (DASHES[dash] ?? []).map((length) => length * Math.max(width, 3));
       const style = { stroke: color, "stroke-width": width, "stroke-dasharray": dashes.join() };
-      this.line = svg(this.node, "path", { class: "live-line", fill: "none", ...style });
+      this.line = svg(this.node, "path", { class: "live-line", fill, ...style });
     }
     if (trace.mode.includes("markers")) this.markers = svg(this.node, "g");
     if (trace.mode.includes("text")) this.labels = svg(this.node, "g");
@@ -55,7 +62,7 @@ export class StandIn {
   draw(curve) {
     const pieces = runs(this.x, this.y, curve);
     const lines = this.line || this.fill ? pieces.map(polyline) : [];
-    this.line?.setAttribute("d", lines.join(""));
+    if (this.line) update(this.line, "d", lines.join(""));
     this.fill?.setAttribute("d", lines.map((line, i) => `${line}${this.closing(pieces[i])}Z`).join(""));
     if (this.markers) this.drawMarkers(pieces.flat());
     if (this.labels) this.drawLabels(pieces.flat(), curve);
@@ -63,8 +70,7 @@ export class StandIn {
 
   closing(run) {
     if (this.trace.fill === "tozeroy") return `V${pixel(this.y, 0)}H${run[0][0]}`;
-    if (this.trace.fill === "tozerox") return `H${pixel(this.x, 0)}V${run[0][1]}`;
-    return "";
+    return `H${pixel(this.x, 0)}V${run[0][1]}`;
   }
 
   drawMarkers(points) {
@@ -87,9 +93,14 @@ export class StandIn {
     const anchor = { left: "end", center: "middle", right: "start" }[side];
     const font = { "font-size": textfont.size, "font-weight": textfont.weight };
     const style = { fill: textfont.color, "text-anchor": anchor, ...font };
-    this.labels.classList.toggle("live-stale", Boolean(stale));
-    this.labels.replaceChildren();
-    for (const [x, y, i] of points)
-      svg(this.labels, "text", { x, y: y + shift, ...style }).textContent = stripped(text[i] ?? "");
+    update(this.labels, "opacity", stale ? 0.3 : 1);
+    const nodes = this.labels.children;
+    while (nodes.length > points.length) this.labels.lastChild.remove();
+    while (nodes.length < points.length) svg(this.labels, "text", style).append(new Text());
+    points.forEach(([x, y, index], i) => {
+      update(nodes[i], "x", x);
+      update(nodes[i], "y", y + shift);
+      setText(nodes[i].firstChild, stripped(text[index] ?? ""));
+    });
   }
 }

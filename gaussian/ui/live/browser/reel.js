@@ -1,6 +1,7 @@
 // Unpacks what reel.py packs, and finds the frame for a position of the controls.
 
 const GAP = 65535;
+const MOST_INSTALMENTS = 12; // a heavy picture makes do with fewer stops
 
 const bytes = (base64) => {
   const text = atob(base64);
@@ -34,6 +35,7 @@ export function nearest(items, distance) {
 export class Reel {
   frames = new Map(); // stop -> frame
   dimmed = new Set();
+  instalments = 0;
   next = 0; // where the next instalment starts; null after the last
 
   constructor(keys) {
@@ -57,7 +59,7 @@ export class Reel {
       this.frames.set(stop, { stop, traces, handles: handles[row], headline: headlines[row], implied: implied?.[row] });
     });
     dimmed.forEach((trace) => this.dimmed.add(trace));
-    this.next = next;
+    this.next = ++this.instalments < MOST_INSTALMENTS ? next : null;
   }
 
   // `at` gives each control's stop. One control shows a computed frame, never a blend of two.

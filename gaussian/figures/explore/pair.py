@@ -83,7 +83,7 @@ def picture(
     handles = []
     if axes:
         reach = _RADIUS * axes.std[:, None] * axes.directions
-        long, short, gap = *reach, np.full(2, np.nan)
+        (long, short), gap = reach, np.full(2, np.nan)
         x, y = (model.mean + np.array([long, -long, gap, short, -short])).T
         data.append(marks.line(x, y, Role(JOINT.color, "dot"), width=1.5, meta="axes"))
         labels = ("Long axis", "Short axis", "Turn the axes")

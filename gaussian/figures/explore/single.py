@@ -77,11 +77,12 @@ def picture(
     for curve in curves:
         data += _density_and_cumulative(curve, frame)
 
-    std = chosen.model.std[0]
+    mean, std = chosen.model.mean[0], chosen.model.std[0]
     headline = (
-        f"{strong(escape(chosen.name), chosen.role)} has mean {strong(number(chosen.model.mean[0], std))} "
-        f"and standard deviation {strong(number(std))}. It lies between {strong(number(low, std))} and "
-        f"{strong(number(high, std))} with probability {strong(share(inside.inside), OBSERVED)}, "
+        f"{strong(escape(chosen.name), chosen.role)} has mean {strong(number(mean, std))} "
+        f"and standard deviation {strong(number(std))}. "
+        f"It lies between {strong(number(low, std))} and {strong(number(high, std))} "
+        f"with probability {strong(share(inside.inside), OBSERVED)}, "
         f"and outside with {strong(share(inside.outside))}."
     )
     if samples is not None:

@@ -90,6 +90,7 @@ def measure(visitor, find, reach):
         for share_of_reach in (-1, 0, -1, 0.1 if drag % 2 else -0.1):
             visitor.page.mouse.move(x + reach * share_of_reach, y, steps=STEPS)
         visitor.release()
+        visitor.page.wait_for_function("dragTimes.updates.at(-1) > dragTimes.grab")
         times = visitor.settle().page.evaluate("dragTimes")
         updates = [time for time in times["updates"] if time > times["grab"]]
         during = [time for time in updates if time < times["release"]]

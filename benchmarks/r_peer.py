@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import tempfile
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ suppressMessages(library({library}))
 x <- matrix(readBin("rows.bin", "double", {size}), ncol = {columns}, byrow = TRUE)
 x[is.nan(x)] <- NA
 colnames(x) <- paste0("x", seq_len(ncol(x)))
+{setup}
 times <- c()
 # The first run loads code, so a quick one is repeated whatever the budget.
 while (sum(times) <= {budget} || (length(times) == 1 && times < 5)) {{
@@ -24,6 +26,7 @@ writeBin(as.double(c(min(times), {answer})), "answer.bin")
 """
 
 
+@cache
 def has_r(library: str) -> bool:
     """Whether R and this library of it are installed."""
     command = ["Rscript", "-e", f"library({library})"]
@@ -34,7 +37,12 @@ def has_r(library: str) -> bool:
 
 
 def run_r(
-    library: str, rows: NDArray[np.float64], work: str, answer: str, budget: float = 1.0
+    library: str,
+    rows: NDArray[np.float64],
+    work: str,
+    answer: str,
+    budget: float = 1.0,
+    setup: str = "",
 ) -> tuple[float, NDArray[np.float64]]:
     """The best time of the R expression ``work``, and the numbers in ``answer``, flattened.
 
@@ -45,6 +53,7 @@ def run_r(
         size=rows.size,
         columns=rows.shape[1],
         budget=budget,
+        setup=setup,
         work=work,
         answer=answer,
     )

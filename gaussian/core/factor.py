@@ -56,10 +56,9 @@ def symmetric(matrix: Array, names: Sequence[str], what: str) -> Array:
 def of_covariance(cov: Array, names: Sequence[str], what: str) -> tuple[Array, Array | None]:
     """The factor of a symmetric matrix and, where it is singular, the resolution."""
     factor, failed = lapack.dpotrf(cov, lower=1)
-    # The correlations' determinant is under e times their least eigenvalue, so this settles it.
-    if not failed and (factor.diagonal() ** 2 / cov.diagonal()).prod() > 1e-8:
-        return factor, None
     std = np.sqrt(np.abs(cov.diagonal()))
+    if not failed and _all_directions_exceed(1e-4, factor / std[:, None]):
+        return factor, None
     _require_possible_pairs(cov, std, names, what)
     values, vectors = np.linalg.eigh(correlation(cov) * (std > 0))
     cut = 10 * len(cov) * EPS * values[-1]
@@ -93,10 +92,10 @@ def trimmed(factor: Array, resolution: Array) -> Array:
     if not factor.size:
         return factor
     scaled = factor / divisor(resolution)[:, None]
-    if np.linalg.svd(scaled, compute_uv=False)[-1] > 1:
+    if _all_directions_exceed(1, scaled):
         return factor
     _, values, directions = np.linalg.svd(scaled, full_matrices=False)
-    return triangular(factor @ directions[values > 1].T)
+    return factor if values[-1] > 1 else triangular(factor @ directions[values > 1].T)
 
 
 def split(rows: Array, resolution: Array) -> tuple[Array, Array]:
@@ -140,6 +139,12 @@ def log_volume(factor: Array) -> float:
         upper = qr(factor[np.argsort(-row_norms(factor))], mode="r", pivoting=True)[0]
         factor = upper.astype(float)
     return float(np.log(np.abs(factor.diagonal())).sum())
+
+
+def _all_directions_exceed(least: float, lower: Array) -> bool:
+    """A quick proof, which may fail, that a triangular matrix has no smaller singular value."""
+    inverse, failed = lapack.dtrtri(lower[: lower.shape[1]], lower=1)
+    return not failed and bool(least * lapack.dlange("F", inverse) < 1)
 
 
 @lru_cache(maxsize=64)

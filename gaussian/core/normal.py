@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from scipy.special import erfinv, gammaincinv, ndtr
 
 from gaussian.core import factor as roots
-from gaussian.core import regions
+from gaussian.core import regions, sampling
 from gaussian.core.arrays import (
     Array,
     Seed,
@@ -28,7 +28,7 @@ from gaussian.core.errors import GaussianError
 from gaussian.core.lazy import lazy
 from gaussian.core.names import Names
 from gaussian.core.relations import Dependency, Relations
-from gaussian.core.rows import as_observed, as_points, blocks
+from gaussian.core.rows import as_observed, as_points
 from gaussian.core.words import listing, number
 
 _LOG_TAU = math.log(math.tau)
@@ -244,11 +244,7 @@ class Gaussian:
 
     def sample(self, n: int, rng: Seed = None) -> Array:
         """An n × d array. With one seed, the draws move smoothly as the model changes."""
-        draws = np.random.default_rng(rng).standard_normal((require_count(n), self.dim))
-        for part in blocks(n, self.dim):
-            block = draws[part]
-            block.T[:] = self.factor @ block.T[: self.rank] + self.mean[:, None]
-        return draws
+        return sampling.draw(self.mean, self.factor, require_count(n), np.random.default_rng(rng))
 
     def entropy(self) -> float:
         """In nats. A singular model's is taken on its support."""

@@ -41,11 +41,10 @@ def dialog() -> None:
 
 
 def _contents(view: share.View) -> str:
-    parts = f"the names ({plain(listing(view.model.names))}), means and covariance"
-    if isinstance(view.source, Fit):
-        parts += ", the counts of rows, the verdict"
+    of_fit = " the counts of its rows, its verdict," if isinstance(view.source, Fit) else ""
     told = (
-        f"The link and the file hold the model **{plain(view.name)}**: {parts} and your settings."
+        f"The link and the file hold the model **{plain(view.name)}**: its variables' names "
+        f"({plain(listing(view.model.names))}), means and covariance,{of_fit} and your settings."
     )
     if view.private:
         told += " **These come from your upload**, and anyone with the link can read them."

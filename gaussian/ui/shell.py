@@ -46,10 +46,18 @@ def enter(page: str) -> None:
     address.read()
     st.set_page_config(page_title=f"{PAGES[page][1]} · Gaussian Workbench")
     st.html(_STYLE)
-    st.container(key="unseen").html(_KEEP_HISTORY_SHORT, unsafe_allow_javascript=True)
+    with st.container(key="unseen"):
+        st.html(_KEEP_HISTORY_SHORT, unsafe_allow_javascript=True)
+        _rerun_on_reconnecting()
     _bar(page)
     address.show_notice()
     address.write()  # now, as the page may stop early; app.py does it again at the end
+
+
+@st.fragment(run_every="1D")
+def _rerun_on_reconnecting() -> None:
+    """Any timer has that effect. Without one, a restarted server would ignore every drag, and
+    the page would go on showing an upload that is gone."""
 
 
 def _bar(page: str) -> None:

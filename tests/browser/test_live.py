@@ -126,14 +126,3 @@ def test_hidden_views_are_drawn_when_opened_and_export_a_png(visit, stage):
         me.figure("heatmap").hover()
         me.figure("heatmap").locator(".modebar-btn").first.click()
     assert download.value.path().read_bytes().startswith(b"\x89PNG")
-
-
-def test_dragging_works_after_the_server_restarts(visit, stage):
-    me = visit(server=stage)
-    stage.stop()
-    me.page.wait_for_selector('.stApp:not([data-test-connection-state="CONNECTED"])')
-    stage.start()
-    me.settle().problems.clear()  # the browser logs each refused connection
-    with me.dragging(me.handle("Across"), me.point(1, -3.5)):
-        assert_density(me, 1, 1)
-    assert me.value("stage.x") == 1

@@ -40,7 +40,8 @@ def everything(me):
     figures = me.page.locator(".live-figure").evaluate_all("all => all.map(f => f.dataset.key)")
     curves = [[repr(t[a].tolist()) for t in me.traces(key) for a in "xy"] for key in figures]
     boxes = me.page.locator(".stTextInput input").evaluate_all("all => all.map(box => +box.value)")
-    return me.text(), curves, boxes
+    # A box rounds what is too long for it, but the address has every bit.
+    return me.text(), curves, [f"{box:.6g}" for box in boxes], me.page.url
 
 
 def test_each_page_comes_back_from_its_address_on_a_restarted_server(visit, own_server):
@@ -106,14 +107,26 @@ def test_a_link_that_is_cut_short_says_so(visit):
     assert "cut short" in me.text()
 
 
+def restart_under(me, server):
+    server.stop()
+    me.page.wait_for_selector('.stApp:not([data-test-connection-state="CONNECTED"])')
+    server.start()
+    me.settle().problems.clear()  # the browser logs each refused connection
+
+
+def test_dragging_goes_on_after_a_restart(visit, own_server):
+    me = visit("/condition", server=own_server)
+    restart_under(me, own_server)
+    with me.dragging(me.thumb("condition.rho"), me.along("condition.rho", 0.1)):
+        assert "0.600" in me.headline()  # √(1 − 0.8²)
+    assert me.value("condition.rho") == -0.8
+
+
 def test_a_restart_restores_the_view_and_owns_up_to_a_lost_upload(visit, own_server):
     me = visit("/condition", server=own_server).type("condition.rho", 0.95)
     me.click("Fit", "link").upload(EXAMPLES["shafts"].path)
-    own_server.stop()
-    me.page.wait_for_selector('.stApp:not([data-test-connection-state="CONNECTED"])')
-    own_server.start()
+    restart_under(me, own_server)
     me.page.get_by_text("Upload the file again").wait_for()
-    me.settle().problems.clear()  # the browser logs each refused connection
     assert "shafts.csv" not in me.text()
     assert "0.312" in me.click("Condition", "link").headline()
 

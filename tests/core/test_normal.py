@@ -75,6 +75,14 @@ def test_samples_have_the_moments_and_keep_the_relations():
     assert (c == 7).all()
 
 
+def test_a_large_sample_is_the_same_on_any_number_of_cores(monkeypatch):
+    draws = Gaussian(0, 1).sample(600_000, rng=0)[:, 0]
+    assert len(np.unique(draws)) == len(draws)  # no stream repeats another
+    assert stats.kstest(draws, "norm").pvalue > 0.01
+    monkeypatch.setattr("os.cpu_count", lambda: 1)
+    assert (Gaussian(0, 1).sample(600_000, rng=0)[:, 0] == draws).all()
+
+
 def test_an_ellipse_holds_its_level():
     pair = MODEL.marginal(["c", "a"])
     assert_allclose(pair.mahalanobis(pair.ellipse(1 - np.exp(-0.5))), 1)

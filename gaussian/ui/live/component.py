@@ -56,9 +56,7 @@ def chart(picture: Picture, *, key: str) -> None:
     _mount(key, {"rest": _describe(picture, [])})
 
 
-# Any timer makes the browser rerun the page when it reconnects. Without one, a restarted server
-# does not know this fragment and ignores every drag.
-@st.fragment(key=_FRAGMENT, run_every="1D")
+@st.fragment(key=_FRAGMENT)
 def _fragment(shown: _Figure) -> None:
     data: dict[str, Any] = {}
     if not shown.sent:

@@ -12,10 +12,6 @@ from gaussian.core.names import Names
 from gaussian.core.words import listing
 from gaussian.tables import Settings, Table
 
-_MOST_AT_FIRST = 10
-_ROWS_PER_COLUMN = 3
-_ROWS_TO_CHOOSE_FROM = 20_000
-
 
 @dataclass(frozen=True)
 class Choices:
@@ -47,6 +43,16 @@ class Choices:
             )
         return np.log(values)
 
+    def limits_to_model(
+        self, column: str, lower: float | None, upper: float | None
+    ) -> tuple[float | None, float | None]:
+        if column in self.logs and lower is not None and lower <= 0:
+            lower = None  # every value with a log is above it
+        low, high = (
+            end if end is None else float(self.to_model(column, end)) for end in (lower, upper)
+        )
+        return low, high
+
     def from_model(self, column: str, values: Array) -> Array:
         with np.errstate(over="ignore"):
             return np.exp(values) if column in self.logs else values
@@ -73,22 +79,6 @@ def logged_column(variable: str) -> str | None:
     """
     found = re.fullmatch(r"ln\((.+)\)", variable, re.DOTALL)
     return found[1] if found else None
-
-
-def first_columns(table: Table) -> tuple[tuple[str, ...], str | None]:
-    """The columns of a first fit, and a note if they are not all that look like measurements."""
-    candidates = table.suggested or list(table.numeric.columns)
-    if not candidates:
-        return (), None
-    sample = table.numeric[candidates].iloc[:: len(table.lines) // _ROWS_TO_CHOOSE_FROM + 1]
-    most = min(_MOST_AT_FIRST, len(table.lines) // _ROWS_PER_COLUMN)
-    chosen = tuple(fit.well_observed(sample, most))
-    if len(chosen) == len(candidates):
-        return chosen, None
-    return chosen, (
-        f"This first fit takes {len(chosen)} of the {len(candidates):,} suggested columns: at most "
-        f"{_MOST_AT_FIRST}, with {_ROWS_PER_COLUMN} rows for each, and well observed together."
-    )
 
 
 def simulated_table(model: Gaussian, n: int, seed: int = 0) -> Table:

@@ -15,6 +15,7 @@ from gaussian.fit import Fit, mle
 _MOST_POINTS = 6000  # over all the pairs of a grid
 _MOST_ROWS = 3000
 _MOST_BINS = 60
+_FURTHEST_LIMIT = 15  # standard deviations; to reach further would leave the rows a sliver
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +58,27 @@ class Column:
             raise GaussianError(f"{name!r} is constant, so it has no density. Choose another.")
         mean, std = float(own.model.mean[0]), float(own.model.std[0])
         return cls(name, values, own, mean, std, Histogram.of(values), _span(own.model, 0, values))
+
+
+@dataclass(frozen=True, eq=False)
+class Limited:
+    """One variable's rows and fit, and its limits: where each lies, and what was typed."""
+
+    model: Gaussian
+    bars: Histogram
+    limits: dict[float, float]
+    span: tuple[float, float]
+
+    @classmethod
+    def of(
+        cls, report: Report, column: str, limits: tuple[float | None, float | None] | None
+    ) -> Self:
+        name, typed = report.choices.variable(column), limits or (None, None)
+        model, values = report.fit.model.marginal([name]), report.rows[name].to_numpy()
+        ends = zip(report.choices.limits_to_model(column, *typed), typed, strict=True)
+        placed = {at: end for at, end in ends if at is not None and end is not None}
+        near = [at for at in placed if abs(at - model.mean[0]) < _FURTHEST_LIMIT * model.std[0]]
+        return cls(model, Histogram.of(values), placed, _span(model, 0, np.append(values, near)))
 
 
 @dataclass(frozen=True, eq=False)

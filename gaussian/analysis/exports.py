@@ -2,6 +2,7 @@
 
 import codecs
 import io
+from itertools import chain, count
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ from gaussian.analysis.odd import OddRows
 from gaussian.analysis.questions import filled
 from gaussian.analysis.report import Report
 from gaussian.fit import Fit
+from gaussian.tables import Table
 
 _FORMULA = r"^(\s*[=+\-@＝＋－＠]|[\t\r\n])"
 
@@ -39,24 +41,36 @@ def annotated(report: Report) -> pd.DataFrame:
     if gappy := report.columns_of(report.rows.columns[report.rows.isna().any()]):
         values, stds = filled(report)
         for column in gappy:
-            added[f"{column} filled"], added[f"{column} filled sd"] = values[column], stds[column]
-    return pd.concat([report.table.frame(), added], axis=1)
+            added[f"{column} filled"] = report.table.numeric[column].fillna(values[column])
+            added[f"{column} filled sd"] = stds[column]
+    return _beside(report.table, added)
 
 
 def scored(report: Report, odd: OddRows) -> pd.DataFrame:
     """A second table, then its distances and flags."""
-    return pd.concat([report.table.frame(), _scores(report, odd).drop(columns="included")], axis=1)
+    return _beside(report.table, _scores(report, odd).drop(columns="included"))
+
+
+def _beside(table: Table, added: pd.DataFrame) -> pd.DataFrame:
+    """The table keeps its names, as when it is an earlier download: ours then get a number."""
+
+    def unused(name: str) -> str:
+        names = chain([name], (f"{name} ({number})" for number in count(2)))
+        return next(each for each in names if each not in table.columns)
+
+    return pd.concat([table.frame(), added.rename(columns=unused)], axis=1)
 
 
 def _scores(report: Report, odd: OddRows) -> pd.DataFrame:
-    """For each row of the table: its line, its distance and whether it is odd."""
+    """For each row of the table: its line, its distance and, if it has one, whether it is odd."""
     index, flagged = report.table.numeric.index, report.kept[odd.flagged]
+    distance = pd.Series(odd.distance, report.kept).reindex(index)
     return pd.DataFrame(
         {
             "line": report.table.lines,
             "included": index.isin(report.kept),
-            "distance": pd.Series(odd.distance, report.kept),
-            "flagged": index.isin(flagged),
+            "distance": distance,
+            "flagged": pd.arrays.BooleanArray(index.isin(flagged), distance.isna().to_numpy()),
             "odd column": pd.Series(report.columns_of(odd.culprits), flagged, dtype=str),
         },
         index=index,

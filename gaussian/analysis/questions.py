@@ -34,6 +34,7 @@ class Conformance:
     expected: FittedProbability
     rows: int
     rows_outside: int
+    by_column: dict[str, float]  # the probability outside each column's own limits
 
 
 def predict(report: Report, given: Mapping[str, float], level: float = 0.95) -> Prediction:
@@ -59,15 +60,15 @@ def probability(report: Report, limits: Limits, level: float = 0.95) -> Conforma
     """How often a row falls outside ``{column: (lower, upper)}``."""
     choices, columns = report.choices, Names(report.choices.columns)
     lower, upper = (bound[columns.positions(limits)] for bound in as_bounds(limits, columns))
-    in_model = {}
+    in_model, by_column = {}, {}
     for column, low, high in zip(limits, lower, upper, strict=True):
-        no_limit = column in choices.logs and low <= 0  # every value with a log is above it
-        bottom = None if no_limit else float(choices.to_model(column, low))
-        in_model[choices.variable(column)] = bottom, float(choices.to_model(column, high))
+        own = {choices.variable(column): choices.limits_to_model(column, low, high)}
+        in_model |= own
+        by_column[column] = report.fit.model.probability(own).outside
     values = report.table.numeric[list(limits)].to_numpy()[report.kept]
     values = values[~np.isnan(values).any(axis=1)]
     outside = int(((values < lower) | (values > upper)).any(axis=1).sum())
-    return Conformance(report.fit.probability(in_model, level), len(values), outside)
+    return Conformance(report.fit.probability(in_model, level), len(values), outside, by_column)
 
 
 def filled(

@@ -1,6 +1,7 @@
 """Results as tables of text, with the digits that matter. The page and the command show these."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,7 @@ from gaussian.diagnostics import Normality
 from gaussian.fit import Fit, NormalInverseWishart
 
 MOST_LISTED = 200
+_MOST_POLISHED = 30
 
 
 def span(ends: ArrayLike) -> str:
@@ -62,8 +64,18 @@ def facts(fitted: Fit) -> str:
 
 
 def matrix(values: Array, names: Sequence[str], scale: float | None = None) -> pd.DataFrame:
-    cells = [[number(value, scale, digits=4) for value in row] for row in values.tolist()]
+    """A large matrix is written in Python's own way, which is far quicker."""
+    write = (
+        "{:.4g}".format if len(names) > _MOST_POLISHED else partial(number, scale=scale, digits=4)
+    )
+    cells = [list(map(write, row)) for row in values.tolist()]
     return pd.DataFrame(cells, index=list(names), columns=list(names))
+
+
+def extent(report: Report, column: str) -> str:
+    """From the least to the greatest value of the rows in play."""
+    values = report.table.numeric[column].to_numpy()[report.kept]
+    return span([np.nanmin(values), np.nanmax(values)])
 
 
 def moments(model: Gaussian) -> list[str]:

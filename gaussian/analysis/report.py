@@ -36,7 +36,7 @@ class Report:
     @lazy
     def kept(self) -> Positions:
         """Where the rows in play stand in the table."""
-        kept = ~np.isin(self.table.lines, self.choices.left_out)
+        kept = np.isin(self.table.lines, self.choices.left_out, invert=True)
         if self.choices.only is not None:
             if self.choices.by is None:
                 raise GaussianError("To fit one group, also name the column that holds it.")
@@ -59,12 +59,12 @@ class Report:
 
     @lazy
     def verdict(self) -> Verdict:
-        table, choices = self.table, self.choices
-        candidates = {
-            name: cells(table, name).iloc[self.kept]
-            for name in ([choices.by] if self._compares and choices.by else self.group_columns)
-            if name == choices.by or name not in (*table.suggested, *choices.columns)
-        }
+        if self._compares and self.groups:
+            columns = [self.groups.column]
+        else:
+            measured = {*self.table.suggested, *self.choices.columns}
+            columns = [name for name in self.group_columns if name not in measured]
+        candidates = {name: cells(self.table, name).iloc[self.kept] for name in columns}
         try:
             found = self.outliers
         except GaussianError:

@@ -24,9 +24,7 @@ class Totals:
 
 
 def accumulate(chunks: Iterable[Table], choices: Choices) -> Totals:
-    """Memory holds one chunk and the moments, however many rows pass."""
-    if choices.robust:
-        raise GaussianError("The robust fit needs all rows at once, so it cannot be streamed.")
+    """For the ordinary fit. Memory holds one chunk and the moments, however many rows pass."""
     names = [choices.variable(column) for column in choices.columns]
     totals = Totals(Moments.of(np.empty((0, len(names))), names))
     for chunk in chunks:

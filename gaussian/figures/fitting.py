@@ -5,22 +5,25 @@ from itertools import cycle
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
-from gaussian.analysis.drawing import Scene
+from gaussian.analysis.drawing import Limited, Scene
 from gaussian.core.arrays import Array
-from gaussian.core.words import number
+from gaussian.core.words import number, short
 from gaussian.figures import layouts, marks, theme
 from gaussian.figures.pairs import PairGrid
 from gaussian.figures.picture import Picture, Trace
 from gaussian.figures.theme import DATA, FLAGGED, JOINT, Role, escape, strong
 
-HEIGHT = 460
+HEIGHT = 450
 # The first of the series is the fit's own colour, and the fifth that of odd rows.
 _GROUP_ROLES = [theme.SERIES[i] for i in (1, 2, 3, 5)] + [Role("#a08a2c"), Role("#4aa8b8"), DATA]
 _SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "star")
 _PALER = 1.4  # keeps a correlation of 1 short of the full colour, so that text reads on it
 _MOST_WRITTEN = 8  # heatmaps of more variables show their numbers on hover only
+_MOST_HOVERED = 30
+_MOST_IN_LEGEND = 12
 
 
 def fitted(scene: Scene) -> Picture:
@@ -29,26 +32,48 @@ def fitted(scene: Scene) -> Picture:
     return draw(scene)
 
 
-def heatmap(shades: Array, values: Array, names: Sequence[str]) -> Picture:
-    """``values`` written on ``shades``, which run from −1 to 1."""
-    size, labels = len(names), list(map(escape, names))
+def heatmap(shades: Array, cells: pd.DataFrame) -> Picture:
+    """The text of ``cells`` on ``shades``, which run from −1 to 1."""
+    size, labels = len(cells), [escape(short(name)) for name in cells]
+    small = size <= _MOST_HOVERED
     trace = {
         "type": "heatmap",
-        "z": shades,
+        "z": shades.round(3),
         "zmin": -_PALER,
         "zmax": _PALER,
         "colorscale": theme.DIVERGING,
         "showscale": False,
-        "xgap": int(size <= 30),
-        "ygap": int(size <= 30),
-        "text": [[number(value) for value in row] for row in values.tolist()],
+        "xgap": int(small),
+        "ygap": int(small),
+        "text": cells.to_numpy().tolist() if small else None,
         "texttemplate": "%{text}" if size <= _MOST_WRITTEN else "",
-        "hovertemplate": "%{y}<br>%{x}<br><b>%{text}</b><extra></extra>",
+        "hovertemplate": "%{y}<br>%{x}<br><b>"
+        + ("%{text}" if small else "correlation %{z}")
+        + "</b><extra></extra>",
     }
     axis = {"labelalias": dict(enumerate(labels)), "dtick": size // 40 + 1, "tickformat": "d"}
-    axis |= {"showgrid": False, "showline": False, "ticks": ""}
-    layout = layouts.single(axis, axis | {"autorange": "reversed"}, min(190 + 36 * size, 640))
+    axis |= {"showgrid": False, "showline": False, "ticks": "", "ticklabelstandoff": 6}
+    layout = layouts.single(axis, axis | {"autorange": "reversed"}, min(120 + 36 * size, 640))
     return Picture([trace], layout)
+
+
+def limited(columns: Sequence[Limited]) -> Picture:
+    """Each column's rows and fit, between its limits."""
+    data, panels = [], []
+    for panel, column in enumerate(columns, 1):
+        model, bars, places = column.model, column.bars, list(column.limits)
+        top = 1.15 * np.nanmax([*bars.density, *marks.curve(model)[1]]) or 1
+        posts = np.repeat(places, 3), [0, top, np.nan] * len(places)
+        typed = [number(end, 0) for end in column.limits.values()]
+        data += [
+            marks.histogram(bars.edges, bars.density, DATA, panel=panel),
+            marks.density(model, JOINT, panel=panel),
+            marks.line(*posts, FLAGGED, panel=panel, meta="limits"),
+            marks.labels(places, [top] * len(places), typed, FLAGGED, panel=panel),
+        ]
+        up = layouts.axis("", (0, 1.15 * top), visible=False)
+        panels.append(layouts.Panel(layouts.axis(model.names[0], column.span), up))
+    return Picture(data, layouts.row(panels, height=240))
 
 
 def _histogram(scene: Scene) -> Picture:
@@ -58,7 +83,7 @@ def _histogram(scene: Scene) -> Picture:
         marks.histogram(bars.edges, bars.density, DATA, name="Rows"),
         marks.density(model, JOINT, name="Fit"),
         *(
-            marks.density(group, role, name=label, shade=0)
+            marks.density(group, role, name=short(label), shade=0)
             for (label, group), role in zip(scene.group_models.items(), cycle(_GROUP_ROLES))
         ),
         marks.points(odd, np.zeros(len(odd)), FLAGGED, cliponaxis=False, **_odd_style(scene)),
@@ -121,10 +146,15 @@ def _grid(scene: Scene) -> Picture:
     closest = np.abs(model.corr[grid.rows, grid.columns]).argmax()
     i, j = grid.columns[closest], grid.rows[closest]
     headline = (
-        f"The closest pair is {escape(model.names[i])} and {escape(model.names[j])}, with "
-        f"correlation {strong(number(model.corr[i, j], 1), JOINT)}. Contours hold 50% and 90%."
+        f"The strongest correlation here is {strong(number(model.corr[i, j], 1), JOINT)}, between "
+        f"{escape(model.names[i])} and {escape(model.names[j])}. Contours hold 50% and 90%."
     )
-    return Picture(data, grid.layout(HEIGHT), (), headline + _thinning(scene))
+    return Picture(
+        data,
+        grid.layout(HEIGHT) | {"legend": {"itemsizing": "constant"}},
+        (),
+        headline + _thinning(scene),
+    )
 
 
 def _layers(scene: Scene, size: float) -> list[tuple[NDArray[np.bool_], Role, dict[str, Any]]]:
@@ -132,8 +162,9 @@ def _layers(scene: Scene, size: float) -> list[tuple[NDArray[np.bool_], Role, di
     members = scene.members or {"Rows": np.ones(len(scene.values), bool)}
     order = list(dict.fromkeys([*scene.group_models, *members]))
     roles = dict(zip(order, cycle(_GROUP_ROLES if scene.members else [DATA]), strict=False))
+    look = {"size": size, "opacity": 0.7, "showlegend": len(members) <= _MOST_IN_LEGEND}
     return [
-        (rows, roles[label], {"name": label, "symbol": symbol, "size": size, "opacity": 0.7})
+        (rows, roles[label], {"name": short(label), "symbol": symbol} | look)
         for (label, rows), symbol in zip(members.items(), cycle(_SYMBOLS))
     ]
 

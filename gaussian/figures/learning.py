@@ -57,7 +57,7 @@ class Learning:
             Panel(seen, layouts.axis("", near), "95% credible interval"),
             Panel(layouts.axis(name, span), layouts.axis("", (0, highest)), "The next row"),
         ]
-        self.layout, self.floor = layouts.row(panels, height=360), near[0]
+        self.layout, self.floor = layouts.row(panels, height=340), near[0]
 
     def picture(self, count: int, key: str) -> Picture:
         stage, (place,) = self.stages[count], _place([count])

@@ -13,7 +13,7 @@ from gaussian import share
 from gaussian.examples import EXAMPLES
 from tests.pages.widgets import open_page, view, widget
 
-TABS = ["Parameters", "Table", "Is it Gaussian?", "Odd rows", "Why this fit", "Take it away"]
+TABS = ["Overview", "Table", "Is it Gaussian?", "Odd rows", "Why this fit", "Take it away"]
 VIEWS = [
     *({"fit.tab": tab} for tab in TABS),
     *(
@@ -22,7 +22,7 @@ VIEWS = [
     ),
     *(
         {"fit.tab": "The Bayesian way", "fit.unknowns": mode, "fit.joint": True}
-        for mode in ["σ is known", "Both are unknown", "Both, with no prior"]
+        for mode in ["The mean μ", "Both μ and σ", "Both, with no prior"]
     ),
 ]
 ROWS = pd.DataFrame(

@@ -1,6 +1,7 @@
 """The confidence, limits and given values that are set, for the page and its snippet."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from gaussian.ui import inputs, state
 from gaussian.ui.fit.sources import Data
@@ -15,7 +16,10 @@ def level() -> float:
 
 
 def choose_level() -> float:
-    return inputs.segments("Confidence", _LEVEL, _LEVELS, level(), format_func="{:.0%}".format)
+    look: dict[str, Any] = {"label_visibility": "collapsed", "width": 160}
+    return inputs.select(
+        "Confidence", _LEVEL, _LEVELS, level(), format_func="{:.0%} confidence".format, **look
+    )
 
 
 def limited(data: Data, columns: Sequence[str]) -> list[str]:

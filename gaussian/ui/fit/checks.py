@@ -14,9 +14,8 @@ from gaussian.ui.text import plain
 
 def normality(data: Data, report: Report) -> None:
     verdict = report.verdict
-    st.markdown("\n".join(f"- {plain(c.text)}" for c in verdict.causes) or plain(verdict.headline))
-    if verdict.notes:
-        st.caption(plain(" ".join(verdict.notes)))
+    if verdict.causes:
+        st.markdown("\n".join(f"- {plain(cause.text)}" for cause in verdict.causes))
     name = inputs.select("Column", data.key("plotted"), report.fit.model.names, width=300)
     one, together = st.columns(2)
     with one, panels.errors():
@@ -28,7 +27,9 @@ def normality(data: Data, report: Report) -> None:
         rows = remembered(
             "distance qq",
             report,
-            lambda: _qq(report, diagnostics.distance_qq(report.outliers), "Distance"),
+            lambda: _qq(
+                report, diagnostics.distance_qq(report.outliers), "Distance from the centre"
+            ),
         )
         live.chart(rows, key="fit-distance-qq")
     st.caption(
@@ -41,44 +42,44 @@ def normality(data: Data, report: Report) -> None:
             "Textbook p-values are too small in short, wide tables, and a long table fails any "
             "test. The verdict allows for the table's size, and for the size of the departure."
         )
+    if verdict.notes:
+        st.caption(plain(" ".join(verdict.notes)))
 
 
 def odd_rows(data: Data, report: Report) -> None:
     shown = remembered("distances", report, lambda: drawing.Distances.of(report))
-    listing, picture = st.columns(2, gap="medium")
-    with picture:
-        live.chart(checking.distances(shown), key="fit-distances")
-        st.caption(
-            "A distance counts standard deviations from the centre, allowing for correlation. Odd "
-            "rows inflate the classical fit and so hide; the robust fit ignores them."
-        )
-    with listing:
-        _flagged(data, report)
-        st.caption(plain(" ".join(report.odd.notes[:8])))
-        robust = report.choices.robust
-        label = "Go back to the ordinary fit" if robust else "Use the robust fit"
-        st.button(label, on_click=state.apply, args=[{data.key("robust"): not robust}])
-
-
-def _flagged(data: Data, report: Report) -> None:
-    lines, listed = report.lines(report.odd.flagged), readable.flagged(report, report.odd)
-    if not lines:
-        st.markdown("**No row is odd.** About one Gaussian table in twenty gets a flag by chance.")
-        return
-    more = f", and here are the furthest {len(listed)}" * (len(lines) > len(listed))
-    st.markdown(
-        f"**{len(lines):,} {'row is' if len(lines) == 1 else 'rows are'} odd**{more}. The odd "
-        "column is the one that fits the rest of its row worst."
+    listed = remembered("flagged", report, lambda: readable.flagged(report, report.odd))
+    count = len(report.odd.flagged)
+    found = {0: "No row is flagged.", 1: "One row is odd."}.get(count, f"{count:,} rows are odd.")
+    more = f"Here are the furthest {len(listed)}." * (count > len(listed))
+    st.markdown(f"**{found}** {plain(' '.join(report.odd.notes[:8]))} {more}")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if count:
+            _leave_out(data, report, list(listed["Line"]))
+        if not report.choices.robust:
+            st.button("Use the robust fit", on_click=state.apply, args=[{data.key("robust"): True}])
+    if count:
+        panels.table(listed.set_index("Line"))
+    live.chart(checking.distances(shown), key="fit-distances")
+    st.caption(
+        "A distance counts standard deviations from the centre, allowing for correlation. Odd rows "
+        "inflate the classical fit and so hide; the robust fit ignores them. The odd column is the "
+        "one that fits the rest of its row worst. About one Gaussian table in twenty gets a flag "
+        "by chance."
     )
-    panels.table(listed.set_index("Line"))
-    if len(lines) > 1:
-        key, options = data.key("picked"), list(listed["Line"])
-        picked = inputs.multiselect("Lines to leave out", key, options, placeholder="All of them")
-        lines = list(map(int, picked)) or lines
+
+
+def _leave_out(data: Data, report: Report, listed: list[str]) -> None:
+    key, picked = data.key("picked"), []
+    if len(listed) > 1:
+        picked = inputs.multiselect(
+            "Lines to leave out", key, listed, placeholder="All that are odd", width=300
+        )
+    lines = list(map(int, picked)) or report.lines(report.odd.flagged)
     st.button(
         "Leave out this row" if len(lines) == 1 else f"Leave out these {len(lines):,} rows",
         on_click=state.apply,
-        args=[{data.key("left out"): [*report.choices.left_out, *lines], data.key("picked"): None}],
+        args=[{data.key("left out"): [*report.choices.left_out, *lines], key: None}],
     )
 
 

@@ -13,7 +13,6 @@ from gaussian.tables import Table
 from gaussian.ui import inputs, panels, state
 from gaussian.ui.fit import memory, uploads
 from gaussian.ui.fit.sources import Data
-from gaussian.ui.text import plain
 
 _PATIENCE = 0.5  # seconds before a progress bar appears
 
@@ -26,7 +25,7 @@ class _Survey:
 
     @classmethod
     def of(cls, table: Table) -> "_Survey":
-        memory.forget(keep="simulated")
+        memory.keep_only("simulated")
         first: tuple[str, ...] = ()
         note = None
         with suppress(GaussianError):  # the fit will ask for a column
@@ -49,13 +48,25 @@ def choices(data: Data) -> Choices:
     )
     by, only = _group(data, survey.group_columns)
     left_out, robust = state.integers(data.key("left out")), state.flag(data.key("robust"))
+    # Here, since either may be the reason why there is no fit.
+    if left_out:
+        rows = (
+            f"line {left_out[0]}" if len(left_out) == 1 else f"the {len(left_out):,} rows left out"
+        )
+        step(f"Put back {rows}", {data.key("left out"): None})
+    if robust:
+        step("Go back to the ordinary fit", {data.key("robust"): None})
     return Choices(tuple(columns), tuple(logs), by, only, left_out, robust)
 
 
+def step(label: str, controls: dict[str, object]) -> None:
+    """A button that sets controls, as one step that can be undone."""
+    st.button(label, on_click=state.apply, args=[controls], size="small")
+
+
 def doubts(data: Data, chosen: Choices) -> None:
-    """How the file was read, and the questions on its columns. An answered column is fitted."""
+    """The questions on the file's columns. An answered column is fitted."""
     if data.upload:
-        st.caption(plain(data.table.summary))
         uploads.questions(data.upload, lambda c: {data.key("columns"): [*chosen.columns, c]})
 
 
@@ -67,13 +78,14 @@ def report(data: Data, chosen: Choices) -> Report:
             bar.progress(share, "Fitting around the gaps")
 
     def work() -> Report:
+        memory.keep_only("simulated", "survey", "groups")
         made = Report(data.table, chosen, progress)
-        _ = made.fit, made.verdict  # while the spinner turns
+        _ = made.fit
+        bar.empty()
+        _ = made.verdict  # while the spinner turns
         return made
 
-    made = memory.remembered("report", (data.table, chosen), work, "Fitting")
-    bar.empty()
-    return made
+    return memory.remembered("report", (data.table, chosen), work, "Fitting")
 
 
 def _group(data: Data, candidates: list[str]) -> tuple[str | None, str | None]:
@@ -86,7 +98,7 @@ def _group(data: Data, candidates: list[str]) -> tuple[str | None, str | None]:
         with panels.errors():
             table = data.table
             labels = memory.remembered("groups", (table, by), lambda: Groups.of(table, by).labels)
-            return by, _optional("Keep", data.key("only"), labels, "All, compared")
+            return by, _optional("Keep", data.key("only"), labels, "All")
     return None, None
 
 

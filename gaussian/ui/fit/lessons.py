@@ -1,6 +1,7 @@
 """One column at a time: why the fit wins, and how a belief about its mean follows the rows."""
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 
 from gaussian import Gaussian
@@ -12,57 +13,60 @@ from gaussian.figures.likelihood import Surface
 from gaussian.figures.theme import OBSERVED, POSTERIOR
 from gaussian.fit import NormalInverseWishart
 from gaussian.ui import inputs, live, panels, state
+from gaussian.ui.fit.choosing import step
 from gaussian.ui.fit.memory import remembered
 from gaussian.ui.fit.sources import Data
 
 _POSITIVE = 1 / state.LARGEST, state.LARGEST
-_KNOWN, _UNKNOWN, _NO_PRIOR = "σ is known", "Both are unknown", "Both, with no prior"
+_KNOWN, _UNKNOWN, _NO_PRIOR = "The mean μ", "Both μ and σ", "Both, with no prior"
 
 
 def likelihood(data: Data, report: Report) -> None:
-    controls, picture = st.columns([1, 3], gap="medium")
-    with controls:
+    first, second, third = st.columns(3, gap="medium")
+    with first:
         column = _column(data, report)
-        mean, std, name = column.mean, column.std, column.name
-        means, stds = live.evenly(mean - 2 * std, mean + 2 * std), live.evenly(std / 3, 2.6 * std)
+    mean, std, name = column.mean, column.std, column.name
+    means, stds = live.evenly(mean - 2 * std, mean + 2 * std), live.evenly(std / 3, 2.6 * std)
+    with second:
         mu = inputs.slider(
             "Mean μ", data.key(f"mu:{name}"), means[3 * len(means) // 4], means, role=OBSERVED
         )
+    with third:
         label, key = "Standard deviation σ", data.key(f"sigma:{name}")
         sigma = inputs.slider(
             label, key, stds[len(stds) // 2], stds, role=OBSERVED, limits=_POSITIVE
         )
-        st.button("Go to the peak", on_click=state.apply, args=[{mu.key: mean, sigma.key: std}])
-    with picture:
-        surface = Surface(column, (means[0], means[-1]), (stds[0], stds[-1]))
-        live.figure(
-            lambda at: surface.picture(at[mu.key], at[sigma.key], mu.key, sigma.key),
-            [mu, sigma],
-            key="fit-likelihood",
-        )
-        panels.formula(
-            r"\ln p(x_1, \dots, x_n \mid \mu, \sigma) = -\frac n2 \ln 2\pi - \frac n2 \ln \sigma^2 "
-            r"- \sum_i \frac{(x_i - \mu)^2}{2\sigma^2}"
-        )
+    surface = Surface(column, (means[0], means[-1]), (stds[0], stds[-1]))
+    live.figure(
+        lambda at: surface.picture(at[mu.key], at[sigma.key], mu.key, sigma.key),
+        [mu, sigma],
+        key="fit-likelihood",
+    )
+    step("Go to the peak", {mu.key: mean, sigma.key: std})
+    panels.formula(
+        r"\ln p(x_1, \dots, x_n \mid \mu, \sigma) = -\frac n2 \ln 2\pi - \frac n2 \ln \sigma^2 "
+        r"- \sum_i \frac{(x_i - \mu)^2}{2\sigma^2}"
+    )
 
 
 def bayes(data: Data, report: Report) -> None:
-    controls, picture = st.columns([1, 3], gap="medium")
-    with controls:
+    first, second, third = st.columns(3, gap="medium")
+    with first:
         column = _column(data, report)
+    with second:
+        mode = inputs.select("What is unknown", "fit.unknowns", [_KNOWN, _UNKNOWN, _NO_PRIOR])
+    with third:
         n = len(column.values)
         stops = [0, *np.unique(np.geomspace(1, n, 90).round()).tolist()]
         seen = inputs.slider(
             "Rows seen so far", data.key("seen"), min(5, n), stops, role=POSTERIOR, limits=(0, n)
         )
-        grouped = report.verdict.group is not None  # tables are often sorted by group
-        shuffled = inputs.toggle("In random order", data.key("shuffled"), grouped)
-        known = data.truth if data.truth and column.name in data.truth.names else None
-        truth = known and known.marginal([column.name])
-        mode = inputs.select(
-            "Of the mean μ and the spread σ", "fit.unknowns", [_KNOWN, _UNKNOWN, _NO_PRIOR]
-        )
-        prior = _prior(data, column, mode, truth)
+    picture = st.container()
+    known = data.truth if data.truth and column.name in data.truth.names else None
+    truth = known and known.marginal([column.name])
+    prior = _prior(data, column, mode, truth)
+    grouped = report.verdict.group is not None  # tables are often sorted by group
+    shuffled = inputs.toggle("The rows arrive in random order", data.key("shuffled"), grouped)
     with picture:
         counts = sorted({0, *map(int, seen.stops)})
         figure = remembered(
@@ -73,11 +77,9 @@ def bayes(data: Data, report: Report) -> None:
             ),
         )
         live.figure(lambda at: figure.picture(int(at[seen.key]), seen.key), [seen], key="fit-bayes")
-        panels.formula(*_FORMULAS[mode])
-        if report.fit.model.dim > 1:
-            inputs.expander(
-                "All columns at once, with no prior", "fit.joint", lambda: _joint(report)
-            )
+    panels.formula(*_FORMULAS[mode])
+    if report.fit.model.dim > 1:
+        inputs.expander("All columns at once, with no prior", "fit.joint", lambda: _joint(report))
 
 
 def _column(data: Data, report: Report) -> Column:
@@ -92,28 +94,30 @@ def _prior(data: Data, column: Column, mode: str, truth: Gaussian | None) -> lea
         return NormalInverseWishart.improper(names)
 
     def positive(label: str, default: float) -> float:
-        return inputs.number(label, data.key(f"{label}:{column.name}"), default, *_POSITIVE)
+        key = data.key(f"{label}:{column.name}")
+        return inputs.number(label, key, default, *_POSITIVE, width=160)
 
     st.caption("The prior starts as a poor guess, so that you can watch the rows correct it.")
-    with st.container(horizontal=True, wrap=False):
+    with st.container(horizontal=True):
         guess = rounded(column.mean + column.std, column.std)
-        mean = inputs.number("Prior mean μ₀", data.key(f"prior:{column.name}"), guess)
+        mean = inputs.number("Prior mean μ₀", data.key(f"prior:{column.name}"), guess, width=160)
         spread = positive("Prior SD σ₀" if mode == _KNOWN else "Guess at σ", std)
-    if mode == _KNOWN:
-        known = positive("Known σ", float(truth.std[0]) if truth else std)
-        return learning.KnownSpread(Gaussian(mean, spread**2, names), known)
-    with st.container(horizontal=True, wrap=False):
+        if mode == _KNOWN:
+            known = positive("Known σ", float(truth.std[0]) if truth else std)
+            return learning.KnownSpread(Gaussian(mean, spread**2, names), known)
         kappa, df = positive("Rows behind μ₀, κ₀", 1), positive("Rows behind σ, ν₀", 4)
     return NormalInverseWishart(mean, kappa, df * spread**2, df, names)
 
 
 def _joint(report: Report) -> None:
-    complete = report.rows.dropna()
-    prior = NormalInverseWishart.improper(report.fit.model.names)
-    panels.table(remembered("joint", report, lambda: readable.credible(prior.update(complete))))
-    st.caption(
-        f"The Normal-inverse-Wishart posterior after the {len(complete):,} rows with no gap."
-    )
+    def update() -> tuple[pd.DataFrame, int]:
+        complete = report.rows.dropna()
+        prior = NormalInverseWishart.improper(report.fit.model.names)
+        return readable.credible(prior.update(complete)), len(complete)
+
+    table, count = remembered("joint", report, update)
+    panels.table(table)
+    st.caption(f"The Normal-inverse-Wishart posterior after the {count:,} rows with no gap.")
 
 
 _UPDATE = (

@@ -5,22 +5,31 @@ from typing import TypeVar
 
 import streamlit as st
 
+from gaussian import GaussianError
+
 T = TypeVar("T")
 
 
 def remembered(slot: str, inputs: object, compute: Callable[[], T], doing: str = "Working") -> T:
-    """``compute()``, unless the last result in this slot had equal inputs."""
-    slots: dict[str, tuple[object, T]] = st.session_state.setdefault("fit:memory", {})
+    """``compute()``, unless this slot has its result, or its refusal, for equal inputs."""
+    slots: dict[str, tuple[object, T | GaussianError]] = st.session_state.setdefault(
+        "fit:memory", {}
+    )
     place = st.empty()  # there in every run, so that the rest of the page keeps its place
     if slot not in slots or slots[slot][0] != inputs:
         slots.pop(slot, None)
         with place, st.spinner(doing, show_time=True):
-            slots[slot] = inputs, compute()
-    return slots[slot][1]
+            try:
+                slots[slot] = inputs, compute()
+            except GaussianError as refusal:
+                slots[slot] = inputs, GaussianError(str(refusal))  # a traceback would hold the rows
+    if isinstance(result := slots[slot][1], GaussianError):
+        raise GaussianError(str(result))
+    return result
 
 
-def forget(keep: str) -> None:
-    """Drop the results that hold on to an earlier table."""
+def keep_only(*kept: str) -> None:
+    """Drop the results that hold on to earlier rows."""
     slots = st.session_state.get("fit:memory", {})
-    for slot in [slot for slot in slots if slot != keep]:
+    for slot in slots.keys() - kept:
         del slots[slot]

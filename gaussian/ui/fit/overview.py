@@ -1,21 +1,25 @@
 """The first screen: the verdict, the rows under the fit, and the way to the other pages."""
 
+from pathlib import Path
+
 import streamlit as st
 
 from gaussian.analysis import Report, readable
 from gaussian.analysis.drawing import Scene
 from gaussian.figures import fitting
 from gaussian.share import Judgement
-from gaussian.ui import inputs, live, state
+from gaussian.ui import inputs, live, panels, state
+from gaussian.ui.fit import asked, parameters
+from gaussian.ui.fit.choosing import step
 from gaussian.ui.fit.memory import remembered
-from gaussian.ui.fit.sources import Data
+from gaussian.ui.fit.sources import TAB, Data
 from gaussian.ui.text import plain
 
 _DRAWN_AT_FIRST, _MOST_DRAWN = 6, 12
 
 
-def judgement(report: Report) -> Judgement:
-    return Judgement(report.verdict.grade, report.verdict.headline)
+def style() -> None:
+    st.html(Path(__file__).with_name("page.css"))
 
 
 def verdict(data: Data, report: Report) -> None:
@@ -23,34 +27,49 @@ def verdict(data: Data, report: Report) -> None:
     found, choices = report.verdict, report.choices
     tell = {"gaussian": st.success, "not gaussian": st.warning}.get(found.grade, st.info)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="verdict"):
-        tell(f"**{plain(found.headline)}**")
+        reason = " ".join(found.notes[:1]) if found.grade == "unknown" else ""
+        tell(f"**{plain(found.headline)}** {plain(reason)}")
         if found.group and found.group != choices.by:
-            _step("Compare the groups", {data.key("by"): found.group, data.key("only"): None})
+            step("Compare the groups", {data.key("by"): found.group, data.key("only"): None})
         skewed = [cause.column for cause in found.causes if cause.try_log and cause.column]
         if logs := [name for name in skewed if name in choices.columns]:
-            _step("Take the log", {data.key("logs"): [*choices.logs, *logs]})
+            step("Take the log" + "s" * (len(logs) > 1), {data.key("logs"): [*choices.logs, *logs]})
         if any(cause.kind == "odd rows" for cause in found.causes):
-            _step("See the odd rows", {"fit.tab": "Odd rows"})
-        if report.fit.model.dim > 1:
-            _choose_drawn(data, report)
-    if not report.fit.converged or report.fit.model.rank < report.fit.model.dim:
-        st.info(plain(" ".join(report.fit.notes[:6])))
+            step("See the odd rows", {TAB: "Odd rows"})
+    fitted = report.fit
+    if choices.robust or not fitted.converged or fitted.model.rank < fitted.model.dim:
+        st.markdown(f":primary[:material/info:] {plain(' '.join(fitted.notes[:6]))}")
 
 
-def figure(data: Data, report: Report) -> None:
+def show(data: Data, report: Report) -> None:
+    """The rows under the fit, and then its numbers."""
     drawn = _drawn(data, report)
     picture = remembered("figure", (report, drawn), lambda: fitting.fitted(Scene.of(report, drawn)))
     live.chart(picture, key="fit")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(readable.facts(report.fit), width="stretch")
+        if report.fit.model.dim > 1:
+            _choose_drawn(data, report)
+        level = asked.choose_level()
+    parameters.estimates(data, report, level)
+    if report.by_group:
+        panels.table(remembered("comparison", report, lambda: readable.comparison(report)))
+    if report.fit.model.dim > 1:
+        with panels.errors():
+            parameters.matrix(report)
+    panels.formula(
+        r"\hat\mu = \frac1n \sum_i x_i \qquad "
+        r"\hat\Sigma = \frac1n \sum_i (x_i - \hat\mu)(x_i - \hat\mu)^\top"
+    )
 
 
 def adoption(data: Data, report: Report) -> None:
-    """The button that hands the fit to the other pages, and what has been left out of it."""
-    choices = report.choices
+    """The button that hands the fit to the other pages."""
+    choices, found = report.choices, report.verdict
     if state.current().source == report.fit:
+        st.caption("This fit is the current model.")
         st.page_link(
-            "pages/condition.py",
-            label="This is the current model. **Question it on Condition**",
-            icon=":material/check:",
+            "pages/condition.py", label="Question it on Condition", icon=":material/arrow_forward:"
         )
     else:
         st.button(
@@ -59,16 +78,8 @@ def adoption(data: Data, report: Report) -> None:
             width="stretch",
             on_click=state.adopt,
             args=(report.fit, " · ".join(filter(None, [data.name, choices.only])), data.origin),
-            kwargs={"private": data.private, "verdict": judgement(report)},
+            kwargs={"private": data.private, "verdict": Judgement(found.grade, found.headline)},
         )
-    st.caption(readable.facts(report.fit))
-    if count := len(choices.left_out):
-        rows = "the row" if count == 1 else f"the {count:,} rows"
-        _step(f"Put back {rows} left out", {data.key("left out"): None})
-
-
-def _step(label: str, controls: dict[str, object]) -> None:
-    st.button(label, on_click=state.apply, args=[controls], size="small")
 
 
 def _drawn(data: Data, report: Report) -> list[str]:
@@ -78,7 +89,7 @@ def _drawn(data: Data, report: Report) -> list[str]:
 
 def _choose_drawn(data: Data, report: Report) -> None:
     names, drawn = report.fit.model.names, _drawn(data, report)
-    with st.popover(f"Draw {len(drawn)} of {len(names)}", size="small"):
+    with st.popover(f"Draw {len(drawn)} of {len(names)} columns", size="small"):
         label, key = "One gives a histogram, and two a large scatter plot", data.key("drawn")
         inputs.multiselect(
             label, key, names, drawn, max_selections=_MOST_DRAWN, wrap=True, width=360

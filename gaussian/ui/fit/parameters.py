@@ -1,78 +1,48 @@
-"""The fit's numbers, and the table as it was read."""
+"""The fit's numbers."""
 
 import pandas as pd
 import streamlit as st
 
 from gaussian.analysis import Report, readable
-from gaussian.figures import fitting
+from gaussian.figures import Picture, fitting
+from gaussian.fit import Fit
 from gaussian.ui import inputs, live, panels
-from gaussian.ui.fit import asked, uploads
 from gaussian.ui.fit.memory import remembered
 from gaussian.ui.fit.sources import Data
 from gaussian.ui.text import plain
 
-_PREVIEW_ROWS, _PREVIEW_COLUMNS = 200, 200
 _MATRICES = {
     "Covariance": "With the divisor n, as maximum likelihood gives it. Shades show correlation.",
-    "Covariance, n − 1": "With the divisor n − 1, as a spreadsheet's COVARIANCE.S gives it.",
+    "Covariance, n − 1": "With the divisor n − 1, as a spreadsheet's COVARIANCE.S gives it where "
+    "no cell is empty and no row is left out. Shades show correlation.",
     "Correlation": "How closely two columns follow a straight line together.",
     "Partial correlation": "The correlation that is left once all other columns are known.",
 }
 
 
-def estimates(data: Data, report: Report) -> None:
-    place = st.container()
-    with st.container(horizontal=True, gap="medium"):
-        kind = inputs.segments("Matrix", "fit.matrix", list(_MATRICES))
-        table = readable.estimates(report.fit, asked.choose_level())
-    with place:
-        if data.truth:
-            table["True mean ± SD"] = pd.Series(readable.moments(data.truth), data.truth.names)
-        panels.table(table.fillna(""))
-        notes = "SD is the standard deviation, with the divisor n unless it says otherwise."
-        st.caption(plain(" ".join([notes, *report.fit.notes[:20]])))
-        if report.by_group:
-            panels.table(remembered("comparison", report, lambda: readable.comparison(report)))
-    _matrix(report, kind)
-    panels.formula(
-        r"\hat\mu = \frac1n \sum_i x_i \qquad "
-        r"\hat\Sigma = \frac1n \sum_i (x_i - \hat\mu)(x_i - \hat\mu)^\top"
-    )
+def estimates(data: Data, report: Report, level: float) -> None:
+    table = remembered("estimates", (report, level), lambda: readable.estimates(report.fit, level))
+    if data.truth:
+        truth = pd.Series(readable.moments(data.truth), data.truth.names)
+        table = table.assign(**{"True mean ± SD": truth}).fillna("")
+    panels.table(table)
+    notes = ["SD is the standard deviation, with the divisor n. A spreadsheet divides by n − 1."]
+    if report.choices.logs:
+        notes.append("Figures for ln(…) are those of the natural log.")
+    st.caption(plain(" ".join([*notes, *report.fit.notes[:20]])))
 
 
-def preview(data: Data) -> None:
-    table = data.table
-    st.markdown("  \n".join(map(plain, [*table.notes, data.about])))
-    if data.upload:
-        uploads.settings(data.upload)
-    first = table.frame(_PREVIEW_ROWS).iloc[:, :_PREVIEW_COLUMNS]
-    exact = {
-        str(name): st.column_config.NumberColumn(format="%.15g")
-        for name in first.select_dtypes(float)
-    }
-    lines = pd.Index(table.lines[:_PREVIEW_ROWS])
-    st.dataframe(first.set_axis(lines), column_config=exact, placeholder="", height=320)
-    st.caption(
-        f"{len(first):,} of {len(table.lines):,} rows and {first.shape[1]:,} of "
-        f"{len(table.columns):,} columns. On the left is each row's line in the file."
-    )
-
-
-def _matrix(report: Report, kind: str) -> None:
-    model = report.fit.model
-    shades = model.partial_corr if kind == "Partial correlation" else model.corr
-    values = {"Covariance": model.cov, "Covariance, n − 1": report.fit.sample_cov}.get(kind, shades)
+def matrix(report: Report) -> None:
+    kind = inputs.segments("Matrix", "fit.matrix", list(_MATRICES), label_visibility="collapsed")
     st.caption(_MATRICES[kind])
-    numbers, picture = st.columns(2)
-    with numbers:
-        scale = 1 if values is shades else None
-        panels.table(
-            remembered(
-                "matrix", (report, kind), lambda: readable.matrix(values, model.names, scale)
-            )
-        )
-    with picture:
-        heatmap = remembered(
-            "heatmap", (report, kind), lambda: fitting.heatmap(shades, values, model.names)
-        )
-        live.chart(heatmap, key="fit-matrix")
+    table, heatmap = remembered("matrix", (report, kind), lambda: _matrix(report.fit, kind))
+    panels.table(table)
+    live.chart(heatmap, key="fit-matrix")
+
+
+def _matrix(fitted: Fit, kind: str) -> tuple[pd.DataFrame, Picture]:
+    model = fitted.model
+    shades = model.partial_corr if kind == "Partial correlation" else model.corr
+    values = {"Covariance": model.cov, "Covariance, n − 1": fitted.sample_cov}.get(kind, shades)
+    table = readable.matrix(values, model.names, 1 if values is shades else None)
+    return table, fitting.heatmap(shades, table)

@@ -3,13 +3,18 @@
 import streamlit as st
 
 from gaussian import GaussianError, analysis
-from gaussian.analysis import Report, exports, readable
+from gaussian.analysis import Report, drawing, exports, readable
+from gaussian.core.regions import Limits
 from gaussian.core.words import listing, share
-from gaussian.ui import caveats, inputs, panels, state
-from gaussian.ui.fit import asked, overview, takeaway, uploads
+from gaussian.figures import fitting
+from gaussian.share import Judgement
+from gaussian.ui import caveats, inputs, live, panels, state
+from gaussian.ui.fit import asked, takeaway, uploads
 from gaussian.ui.fit.memory import remembered
 from gaussian.ui.fit.sources import Data
 from gaussian.ui.text import plain
+
+_MOST_DRAWN = 3
 
 
 def ask(data: Data, report: Report) -> None:
@@ -19,10 +24,12 @@ def ask(data: Data, report: Report) -> None:
         "Fill the gaps": _gaps,
         "Score a table": _score,
     }
-    with st.container(horizontal=True, gap="medium"):
-        view = inputs.segments("Question", "fit.question", list(views))
-        level = asked.choose_level()
-    caveats.verdict(overview.judgement(report))
+    with st.container(horizontal=True, horizontal_alignment="distribute"):
+        view = inputs.segments(
+            "Question", "fit.question", list(views), label_visibility="collapsed"
+        )
+        level = asked.choose_level() if view in ("Limits", "Predict") else asked.level()
+    caveats.verdict(Judgement(report.verdict.grade, "The rows are not Gaussian."))
     views[view](data, report, level)
 
 
@@ -38,36 +45,52 @@ def _limits(data: Data, report: Report, level: float) -> None:
                 for side, end in enumerate(["Lower", "Upper"]):
                     label = f"{end} limit of {plain(name)}"
                     inputs.number(label, *asked.limit(data, name, side), placeholder="No limit")
+    limits = asked.limits(data, columns)
     with answer, panels.errors():
-        if not (limits := asked.limits(data, columns)):
-            st.info("Type a limit, to see how often a row will fall outside it.")
-            return
-        found = remembered(
-            "limits", (report, limits, level), lambda: analysis.probability(report, limits, level)
+        _conformance(report, limits, level)
+    if drawn := asked.limited(data, columns)[:_MOST_DRAWN]:
+        picture = remembered(
+            "limited",
+            (report, drawn, limits),
+            lambda: fitting.limited([drawing.Limited.of(report, c, limits.get(c)) for c in drawn]),
         )
-        expected, seen = found.expected, found.rows_outside
-        st.metric("Outside the limits", share(expected.outside))
-        st.markdown(
-            f"The {level:.0%} confidence interval is **{_shares(expected.outside_interval)}**. "
-            f"Inside: {share(expected.inside)} ({_shares(expected.inside_interval)})."
+        live.chart(picture, key="fit-limits")
+
+
+def _conformance(report: Report, limits: Limits, level: float) -> None:
+    if not limits:
+        st.info("Type a limit, to see how often a row will fall outside it.")
+        return
+    found = remembered(
+        "limits", (report, limits, level), lambda: analysis.probability(report, limits, level)
+    )
+    expected, seen = found.expected, found.rows_outside
+    st.metric("Outside the limits", share(expected.outside))
+    told = [
+        f"{level:.0%} confidence interval: **{_shares(expected.outside_interval)}**",
+        f"Inside: {share(expected.inside)} ({_shares(expected.inside_interval)})",
+    ]
+    if found.rows:
+        told.append(
+            f"Outside in the data: **{seen:,} of {found.rows:,} rows** ({share(seen / found.rows)})"
         )
-        if found.rows:
-            st.markdown(
-                f"In the data, **{seen:,} of {found.rows:,}** fitted rows with these columns are "
-                f"outside: {share(seen / found.rows)}."
-            )
+    st.markdown("  \n".join(told))
+    if len(limits) > 1:
+        each = (f"{plain(name)} {share(outside)}" for name, outside in found.by_column.items())
+        st.caption(f"Outside, column by column: {', '.join(each)}.")
 
 
 def _predict(data: Data, report: Report, level: float) -> None:
     columns = report.choices.columns
-    controls, answer = st.columns(2, gap="medium")
+    controls, answer = st.columns([2, 3], gap="medium")
     with controls:
         key, first = data.key("given"), asked.known(data, columns)
         for name in inputs.multiselect(
             "Columns that you know", key, columns, first, max_selections=asked.MOST
         ):
+            hint = f"The rows have {readable.extent(report, name)}"
             inputs.number(
-                f"Value of {plain(name)}", data.key(f"value:{name}"), None, placeholder="Unknown"
+                f"Value of {plain(name)}", data.key(f"value:{name}"), None, placeholder=hint
             )
     with answer, panels.errors():
         given = asked.given(data, columns)
@@ -97,7 +120,9 @@ def _gaps(data: Data, report: Report, level: float) -> None:
         return
     st.markdown(
         "Each gap gets the median that the rest of its row implies, with the standard "
-        f"deviation of that guess. Here are the first {len(listed)}; the download has them all."
+        "deviation of that guess."
+        + f" Here are the first {len(listed)}."
+        * (len(listed) == readable.MOST_LISTED)
     )
     panels.table(listed.set_index("Line"))
     takeaway.download("The table with its gaps filled", "filled", lambda: exports.annotated(report))
@@ -115,15 +140,16 @@ def _score(data: Data, report: Report, level: float) -> None:
         uploads.sheets(second)
         with st.popover("Read it differently"):
             uploads.settings(second)
-    if second.error:
+    if second.error or not second.table:
         raise GaussianError(f"{second.name} was not read. {second.error}")
     uploads.questions(second)
     scored, odd = remembered(
         "score", (report, second.table), lambda: analysis.score(report, second.table)
     )
+    st.caption(plain(f"{second.name}: {second.table.summary}"))
     st.markdown(
-        f"**{len(odd.flagged):,} of the {len(scored.kept):,} rows** of {plain(second.name)} lie "
-        f"further from the fit than chance explains. {plain(' '.join(odd.notes))}"
+        f"Further from the fit than chance explains: **{len(odd.flagged):,} of "
+        f"{len(scored.kept):,} rows**. {plain(' '.join(odd.notes))}"
     )
     if len(odd.flagged):
         panels.table(readable.flagged(scored, odd).set_index("Line"))

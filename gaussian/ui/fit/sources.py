@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cache
 
+import pandas as pd
 import streamlit as st
 
 from gaussian import Gaussian, GaussianError, analysis, share, tables
@@ -15,9 +16,10 @@ from gaussian.ui.fit.uploads import Upload
 from gaussian.ui.text import plain
 
 PASTED = "pasted.txt"
-_SOURCE = "fit.source"
+TAB, _SOURCE = "fit.tab", "fit.source"
 _TRUTH, _PRIVATE_TRUTH = "fit.truth", f"{state.UPLOAD}.truth"
 _MOST_SIMULATED_CELLS = 1_000_000
+_PREVIEW_ROWS, _PREVIEW_COLUMNS = 200, 200
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ class Data:
     about: str = ""
     upload: Upload | None = None
     truth: Gaussian | None = None
-    limits: dict[str, tuple[float, float]] = field(default_factory=dict)
+    limits: dict[str, tuple[float | None, float | None]] = field(default_factory=dict)
 
     @property
     def private(self) -> bool:
@@ -73,6 +75,25 @@ def refusal() -> None:
         st.button("Dismiss", on_click=st.session_state.pop, args=["fit:arrived"], size="small")
 
 
+def preview(data: Data) -> None:
+    """The table as it was read."""
+    table = data.table
+    st.markdown("  \n".join(map(plain, [*table.notes, data.about])))
+    if data.upload:
+        uploads.settings(data.upload)
+    first = table.frame(_PREVIEW_ROWS).iloc[:, :_PREVIEW_COLUMNS]
+    exact = {
+        str(name): st.column_config.NumberColumn(format="%.15g")
+        for name in first.select_dtypes(float)
+    }
+    lines = pd.Index(table.lines[:_PREVIEW_ROWS])
+    st.dataframe(first.set_axis(lines), column_config=exact, placeholder="", height=380)
+    st.caption(
+        f"{len(first):,} of {len(table.lines):,} rows and {first.shape[1]:,} of "
+        f"{len(table.columns):,} columns. On the left is each row's line in the file."
+    )
+
+
 def _receive(upload: Upload) -> None:
     st.session_state["fit:arrived"] = upload
 
@@ -85,6 +106,7 @@ def _accepted() -> Upload | None:
             st.session_state["fit:upload"] = st.session_state.pop("fit:arrived")
             state.visitor().has_upload = True
             state.put(_SOURCE, None)
+            state.put(TAB, None)
     upload: Upload | None = st.session_state.get("fit:upload")
     return upload
 
@@ -107,6 +129,7 @@ def _uploaded(upload: Upload) -> Data:
         st.error(f"{plain(upload.error)} The table stays as it was read before.")
     table = upload.table
     assert table, "an upload is accepted only once it has been read"
+    st.caption(plain(table.summary))
     keywords = "".join(f", {name}={value!r}" for name, value in upload.keywords.items())
     code = (
         f"from gaussian import analysis, tables\n\ntable = tables.read({upload.name!r}{keywords})"

@@ -1,11 +1,13 @@
 """Downloads, and Python that gives the same numbers."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import fields
 
 import pandas as pd
 import streamlit as st
 
+from gaussian import GaussianError
 from gaussian.analysis import Report, exports
 from gaussian.ui import inputs, panels
 from gaussian.ui.fit import asked
@@ -60,9 +62,14 @@ def _code(data: Data, report: Report, level: float) -> list[str]:
         "report = analysis.Report(table, choices)",
         "print(report.fit.model.mean, report.fit.model.cov, sep='\\n')",
         f"print(report.fit.intervals({level}).mean)",
+        f"print(report.fit.intervals({level}).std)",
         "print(report.verdict.headline)",
     ]
-    if given := asked.given(data, choices.columns):
+    with suppress(GaussianError):
+        lines += ["print('Odd lines:', report.lines(report.odd.flagged))"] * bool(report.odd)
+    if choices.by is not None and choices.only is None:
+        lines.append("groups = report.by_group  # a report like this one for each group")
+    if 0 < len(given := asked.given(data, choices.columns)) < len(choices.columns):
         lines.append(f"print(analysis.predict(report, {given!r}, {level}).table)")
     if limits := asked.limits(data, choices.columns):
         lines.append(f"print(analysis.probability(report, {limits!r}, {level}))")

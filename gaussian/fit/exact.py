@@ -18,6 +18,10 @@ _COLLAPSED = 1e-5
 _GONE = 1e-14
 
 
+class NoPeakError(GaussianError):
+    """The likelihood grows without end towards a relation that too few rows witness."""
+
+
 class RelationFinder:
     """Tests candidate relations against standardised weighted rows."""
 
@@ -27,11 +31,7 @@ class RelationFinder:
         self._rejected: set[bytes] = set()
 
     def find(self, whitener: Array, last_step: bool = False) -> Array | None:
-        """A new exact relation among those that a triangular whitener comes close to.
-
-        A fit that shrinks onto a relation which too few rows witness is refused: its likelihood
-        has no peak.
-        """
+        """A new exact relation among those that a triangular whitener comes close to."""
         for row in whitener[np.abs(whitener).max(axis=1) * _THIN > 1]:
             own = np.flatnonzero(row)[-1]
             involved = np.abs(row) > 1
@@ -42,7 +42,7 @@ class RelationFinder:
                 if (relation := self._exact(involved)) is not None:
                     return relation
             elif residual < _COLLAPSED or last_step:
-                raise GaussianError(
+                raise NoPeakError(
                     f"{listing(self.names.at(np.flatnonzero(involved[1:])))} are seen all together "
                     f"in {count(witnesses)} of {count(self.rows):,} rows, too few to tell how they "
                     "vary together. Leave out the columns with the most gaps."

@@ -18,7 +18,7 @@ _MOST_WORK = 4e9  # patterns times entries
 
 def equivalent_rows(
     table: Array, batches: list[Batch], sweep: Sweep, factor: Array
-) -> tuple[Ints, Ints] | None:
+) -> tuple[Array, Array] | None:
     """For each mean, and each standard deviation and correlation; None where that is too dear."""
     dim, rank = factor.shape
     patterns = sum(len(batch.gaps) for batch in batches)
@@ -41,8 +41,7 @@ def equivalent_rows(
     solved = lapack.dtrtrs(root, gradients.T, lower=1)[0].T
     with np.errstate(invalid="ignore"):  # a correlation of exactly 1 has no gradient
         worth = np.nan_to_num((row_norms(gradients) / row_norms(solved)) ** 2, nan=n)
-    rows = np.rint(np.clip(worth, 2, n)).astype(np.int64)
-    cov_n = np.empty((dim, dim), np.int64)
+    rows, cov_n = np.clip(worth, 2, n), np.empty((dim, dim))
     cov_n[i, j] = cov_n[j, i] = rows[dim:]
     return rows[:dim], cov_n
 

@@ -3,6 +3,9 @@
 The state is an upper triangle R, where RᵀR holds the second moments of [1, x]: the mean is its
 first row and the covariance's factor the rest. A step whitens the filled rows by R and multiplies
 it by their own triangle, so nearly collinear columns keep their digits.
+
+Any d columns fit exactly through d rows, so with few complete rows the likelihood may have no peak.
+A weak ridge prior then gives it one (Schafer, 1997).
 """
 
 import math
@@ -14,11 +17,11 @@ import numpy as np
 from scipy.linalg import lapack
 
 from gaussian.core.arrays import Array
-from gaussian.core.factor import CUT, EPS, row_norms
+from gaussian.core.factor import CUT, EPS, correlation, row_norms
 from gaussian.core.names import Names
 from gaussian.core.rows import blocks
 from gaussian.fit import patterns
-from gaussian.fit.exact import RelationFinder
+from gaussian.fit.exact import NoPeakError, RelationFinder
 from gaussian.fit.information import equivalent_rows
 from gaussian.fit.patterns import Ints
 from gaussian.fit.sweep import Sweep
@@ -29,6 +32,7 @@ TOLERANCE = 1e-9  # of a step, in the standard deviations of every direction
 MAX_STEPS = 3000
 MAX_WORK = 6e10  # in rough nanoseconds, counted and not timed, so that results repeat
 _DAMPING = 1e-8  # keeps one step from reaching a singular state; it moves no fixed point
+_PRIOR_ROWS = 0.25  # in simulations, a whole row makes prediction intervals too wide
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,7 @@ class Maximum:
     converged: bool
     mean_n: Ints
     cov_n: Ints
+    steadied: bool = False  # by the prior
 
 
 def maximise(
@@ -57,14 +62,24 @@ def maximise(
     for part in blocks(*table.shape):
         table[part, 1:] = (table[part, 1:] - table[part, :1] * mean[varying]) / std
     em = _EM(table, np.maximum(resolution[varying] / std, CUT), names.at(varying))
-    converged = em.run(progress)
+    try:
+        converged = em.run(progress)
+    except NoPeakError:
+        if em.n <= 2 * len(varying):  # the prior would say more than the rows do
+            raise
+        converged = em.run_with_prior(progress)
     standard = em.with_dependents()
     triangle = np.pad(triangle[:1], ((0, len(standard) - 1), (0, 0)))
     triangle[:, varying + 1] += standard[:, 1:] * std
     if found := equivalent_rows(table, em.batches, em.sweep(em.state), standard[1:, 1:].T):
-        mean_n[varying], cov_n[np.ix_(varying, varying)] = found
+        # What other columns win back rests on fitted slopes, which a short table fixes poorly.
+        places = varying, np.ix_(varying, varying)
+        for counts, at, worth in zip((mean_n, cov_n), places, found, strict=True):
+            cautious = worth - (em.n - worth) * len(varying) / em.n
+            counts[at] = np.rint(np.clip(counts[at], cautious, worth))
     jacobian = observed[varying] @ (np.log(std) + math.log(math.tau) / 2)
-    return Maximum(triangle, float(em.log_likelihood - jacobian), converged, mean_n, cov_n)
+    log_likelihood = float(em.height + em.penalty(em.sweep(em.state)).trace() / 2 - jacobian)
+    return Maximum(triangle, log_likelihood, converged, mean_n, cov_n, bool(em.prior.any()))
 
 
 def _column_moments(rows: Array, observed: Ints) -> tuple[Array, Array]:
@@ -85,27 +100,46 @@ class _EM:
         self.state: Array = np.eye(table.shape[1])
         self.free = np.ones(table.shape[1], bool)
         self.relations: Array = np.empty((0, table.shape[1]))
-        self.log_likelihood = -math.inf
-        self.steps, self.work, self.reach = 0, 0.0, 4.0
+        self.prior = np.zeros(table.shape[1])  # added to each column's sum of squares
+        self.height = -math.inf  # the log-likelihood, less the prior's penalty
+        self.steps, self.work, self.reach, self.done = 0, 0.0, 4.0, 0.0
 
     def run(self, progress: Progress | None) -> bool:
         """Climb until the steps vanish, and say whether that came before the limit of work."""
         self._impose_relations_of_complete_rows()
-        done = 0.0
+        return self._climb(progress)
+
+    def run_with_prior(self, progress: Progress | None) -> bool:
+        """Start again. The prior has the variance that each column's best partner leaves to it,
+        so it hardly weakens a strong correlation."""
+        factor = self.state[1:, 1:]
+        explained = np.square(correlation(factor.T @ factor) - np.eye(len(factor))).max(axis=0)
+        self.prior[self.free] = np.append(0, _PRIOR_ROWS * np.maximum(1 - explained, 1e-4))
+        self.state, self.steps, self.reach = np.eye(len(self.state)), 0, 4.0
+        return self._climb(progress)
+
+    def penalty(self, sweep: Sweep) -> Array:
+        """The prior's sums of squares in whitened coordinates."""
+        squares: Array = sweep.whitener * self.prior @ sweep.whitener.T
+        return squares
+
+    def _climb(self, progress: Progress | None) -> bool:
         while True:
             sweep = self.sweep(self.state)
-            relation = self.finder.find(sweep.whitener, last_step=self.steps >= MAX_STEPS)
-            if relation is not None:
-                self._impose(relation)
-                continue
+            if not self.prior.any():
+                relation = self.finder.find(sweep.whitener, last_step=self.steps >= MAX_STEPS)
+                if relation is not None:
+                    self._impose(relation)
+                    continue
             spent = max(self.steps / MAX_STEPS, self.work / MAX_WORK)
-            move, self.log_likelihood = self._step(self.state)
+            move, self.height = self._step(self.state)
             size = np.abs(move - np.eye(len(move))).max()
             # Near a relation that is not quite exact, the rows themselves have fewer digits.
             converged = size < np.clip(10 * EPS * np.abs(sweep.whitener).max(), TOLERANCE, 1e-3)
-            done = 1 if converged else max(done, spent, math.log(size) / math.log(TOLERANCE))
+            closeness = 1 if converged else math.log(size) / math.log(TOLERANCE)
+            self.done = max(self.done, spent, closeness)
             if progress:
-                progress(min(done, 1.0))
+                progress(min(self.done, 1.0))
             if converged or spent >= 1:
                 return bool(converged)
             self.state = self._leap(move)
@@ -146,7 +180,8 @@ class _EM:
         """The triangle that one EM step multiplies the state by, and the state's likelihood."""
         sweep = self.sweep(state)
         moments = np.zeros(state.shape)
-        log_likelihood = -self.n * np.log(state.diagonal()).sum()
+        moments[1:, 1:] = self.penalty(sweep)
+        log_likelihood = -self.n * np.log(state.diagonal()).sum() - moments.trace() / 2
         for batch in self.batches:
             filled = sweep.fill(self.table, batch)
             weights, white = filled.rows[:, 0], filled.rows @ sweep.whitener.T

@@ -99,6 +99,12 @@ class Moments:
             f"{self.n * model.dim - observed.sum():,} of {self.n * model.dim:,} cells are gaps. "
             "The fit uses every value by EM, which assumes that the gaps are missing at random."
         ]
+        if found.steadied:
+            notes.append(
+                "So few rows are complete that the likelihood has no peak. The fit therefore adds "
+                "a weak prior against exact relations, which slightly weakens the correlations. "
+                "For plain maximum likelihood, leave out the columns with the most gaps."
+            )
         if not found.converged:
             notes.append(
                 "EM reached its limit of work before it converged, so this fit is approximate. "

@@ -1,13 +1,15 @@
 """One variable given others, with the uncertainty that a finite number of rows leaves."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from gaussian.core.arrays import Array, frozen
 from gaussian.core.errors import GaussianError
+from gaussian.core.factor import divisor, row_norms
+from gaussian.core.names import Names
 from gaussian.core.normal import Gaussian
 
 
@@ -43,10 +45,7 @@ def conditional(model: Gaussian, given: Mapping[str, float], n: int) -> Conditio
     return Conditional(model.condition(given), n, df, (1 + known.mahalanobis(given) ** 2) / n)
 
 
-def regress(model: Gaussian, response: str, predictors: Iterable[str], n: int) -> Regression:
-    given = model.names.at(model.names.positions(predictors))
-    if not given or response in given:
-        raise GaussianError(f"Choose at least one predictor, and leave {response!r} out of them.")
+def regress(model: Gaussian, response: str, given: Names, n: int) -> Regression:
     joint, known = model.marginal([*given, response]), model.marginal(given)
     df = _degrees_of_freedom(n, known.dim, known.dim)
     if causes := known.dependencies():
@@ -70,6 +69,27 @@ def regress(model: Gaussian, response: str, predictors: Iterable[str], n: int) -
         r_squared=explained / (explained + float(rest.cov[0, 0])),
         df=df,
     )
+
+
+def partial_row_worth(
+    model: Gaussian, responses: list[int], given: list[int], gaps: Array
+) -> Array:
+    """For each response, what a row that lacks some predictor is worth beside a complete one.
+
+    The missing predictors add their part of the response to that row's noise, so the tighter the
+    regression, the less the row says. ``gaps`` is the share of each predictor that is missing.
+    """
+    if not gaps.any():
+        return np.ones(len(responses))
+    names = model.names.at(given)
+    known, joint = model.marginal(names), model.marginal(model.names.at([*given, *responses]))
+    if known.rank < known.dim:
+        return np.ones(len(responses))
+    slopes = joint.slopes(names)
+    noise = row_norms(joint.factor[len(given) :] - slopes @ joint.factor[: len(given)]) ** 2
+    added = slopes**2 @ (gaps / known.precision.diagonal()) / (1 - np.prod(1 - gaps))
+    worth: Array = noise / divisor(noise + added)
+    return worth
 
 
 def _degrees_of_freedom(n: int, slopes: int, predictors: int) -> int:

@@ -19,7 +19,7 @@ from gaussian.fit.imputation import impute
 from gaussian.fit.intervals import Intervals, confidence
 from gaussian.fit.limits import FittedProbability, probability
 from gaussian.fit.patterns import Ints
-from gaussian.fit.regression import Conditional, Regression, conditional, regress
+from gaussian.fit.regression import Conditional, Regression, conditional, partial_row_worth, regress
 
 _MOST_ROWS = 2**53
 
@@ -128,6 +128,10 @@ class Fit:
         """The least-squares line for one variable."""
         names = self.model.names
         given = names.positions(predictors)
+        if not given or response in names.at(given):
+            raise GaussianError(
+                f"Choose at least one predictor, and leave {response!r} out of them."
+            )
         n = self._rows_to_predict(names.positions([response]), given)
         return regress(self.model, response, names.at(given), n)
 
@@ -168,14 +172,18 @@ class Fit:
         return max(self.complete, round(self.n * shares[columns].prod()))
 
     def _rows_to_predict(self, responses: list[int], given: list[int]) -> int:
-        """Midway between the rows that have a response and those that also have all the given."""
+        """Those that have a response and all the given values, and at most half of those that
+        have the response with only some."""
         n = self.n
         if self.observed is not None and self.cov_n is not None:
-            for response in responses:
-                midway = (self.observed[response] + self._complete([response, *given])) // 2
+            worths = partial_row_worth(self.model, responses, given, 1 - self.observed[given] / n)
+            for response, worth in zip(responses, worths, strict=True):
+                complete = self._complete([response, *given])
+                partial = self.observed[response] - complete
+                counted = max(complete + round(worth * partial), len(given) + 2)
                 # A pair that is rarely seen together caps it.
                 cap = max(self.cov_n[response, given].min(initial=n), self.complete or 0)
-                n = int(min(n, midway, cap))
+                n = int(min(n, counted, complete + partial // 2, cap))
         return max(round(n * self.efficiency), 2)
 
 

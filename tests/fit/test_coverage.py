@@ -49,7 +49,9 @@ def test_complete_rows(n, d, tables):
     assert coverages(n, d, 0, tables) == pytest.approx([0.95] * 5, abs=0.01)
 
 
-@pytest.mark.parametrize(("n", "d", "tables"), [(30, 3, 800), (100, 8, 250), (1000, 15, 100)])
+@pytest.mark.parametrize(
+    ("n", "d", "tables"), [(30, 3, 800), (30, 7, 250), (100, 8, 250), (1000, 15, 100)]
+)
 def test_a_fifth_of_the_cells_missing(n, d, tables):
     assert coverages(n, d, 0.2, tables) == pytest.approx([0.95] * 5, abs=0.02)
 

@@ -102,7 +102,24 @@ def test_columns_that_are_hardly_seen_together_are_refused():
         fit.mle(rows)
 
 
-def test_a_relation_that_only_the_gaps_make_is_refused():
+@pytest.mark.parametrize(("n", "d"), [(30, 12), (60, 20)])
+def test_a_likelihood_without_a_peak_gets_a_weak_prior(n, d):
+    """Textbook EM then adds only a little to the variances, and keeps a strong correlation."""
+    full = correlated(n, d)
+    full[:, 1] = full[:, 0] + full[:, 1] / 20
+    fitted = fit.mle(rows := with_gaps(full, 0.2))
+    mean, cov = fitted.model.mean, fitted.model.cov
+    next_mean, next_cov = textbook_em_step(mean, cov, rows)
+    added = (cov - next_cov).diagonal()
+    assert_same_model(fitted.model, next_mean, next_cov + np.diag(added), 1e-7)
+    assert ((added > 0) & (added < cov.diagonal() / (2 * n))).all()
+    assert fitted.model.corr[0, 1] == pytest.approx(np.corrcoef(full.T)[0, 1], abs=0.002)
+    assert fitted.log_likelihood == pytest.approx(textbook_log_likelihood(mean, cov, rows))
+    assert fitted.converged
+    assert "weak prior" in fitted.notes[1]
+
+
+def test_a_relation_that_only_the_gaps_make_is_refused_in_a_very_short_table():
     with pytest.raises(GaussianError, match="too few to tell how they vary together"):
         fit.mle(with_gaps(correlated(12, 9), 0.12))
 
@@ -149,7 +166,8 @@ def test_equivalent_rows_match_a_numerical_hessian():
     steps = 1e-3 * np.eye(5)
     variances = np.linalg.inv([[-curvature(a, b) for a in steps] for b in steps]).diagonal()
     found = [*fitted.mean_n, *fitted.cov_n.diagonal(), fitted.cov_n[0, 1]]
-    assert found == pytest.approx([std_1**2, std_2**2, 0.5, 0.5, 1] / variances, abs=0.6)
+    worth = [std_1**2, std_2**2, 0.5, 0.5, 1] / variances
+    assert found == pytest.approx(worth - (fitted.n - worth) * 2 / fitted.n, abs=0.6)
 
 
 @given(st.integers(0, 1000), st.integers(1, 6))

@@ -182,28 +182,37 @@ def timed(box, *case):
     return time.perf_counter() - started, found
 
 
+def time_for(error, program, cases):
+    """Programs keep different margins under the error that they are asked for. So ask for a
+    range, and read the time for this true RMS error off a line through the results, in logs."""
+    exact, points = np.array([case[-1] for case in cases]), []
+    for tolerance in error * np.array([16, 8, 4, 2, 1]):
+        seconds, found = np.transpose([program(*case, tolerance) for case in cases])
+        np.testing.assert_allclose(found, exact, rtol=0, atol=5 * tolerance)
+        points.append((np.mean((found - exact) ** 2) ** 0.5, seconds.mean()))
+    errors, times = np.log(points).T
+    if errors.max() < np.log(error):  # better than asked, however little is asked
+        return np.exp(times.min())
+    return np.exp(np.polyval(np.polyfit(errors, times, 1), np.log(error)))
+
+
 def boxes():
-    """Each program is asked for the same error, and shows the error that it reached."""
     programs = [partial(timed, our_box), partial(timed, scipy_box)]
     programs += [r_box] * has_r("mvtnorm")
     our_box(*one_factor_box(4, 1, 0), 1e-3)  # loads scipy.stats.qmc
-    for d, reach, tolerance in (3, 2, 1e-6), (10, 1, 1e-6), (10, 2, 1e-5), (10, 3, 1e-5):
+    for d, reach, error in (3, 2, 1e-7), (10, 1, 5e-7), (10, 2, 5e-6), (10, 3, 2e-6):
         cases = [one_factor_box(d, reach, seed) for seed in range(BOXES)]
-        exact, times, cells = np.array([case[-1] for case in cases]), [], []
-        for program in programs:
-            seconds, found = np.transpose([program(*case, tolerance) for case in cases])
-            np.testing.assert_allclose(found, exact, rtol=0, atol=5 * tolerance)
-            times.append(seconds.mean())
-            cells.append(f"{duration(times[-1])}, {np.mean((found - exact) ** 2) ** 0.5:.1e}")
-        ratios = ", ".join(f"{theirs / times[0]:.2f}" for theirs in times[1:])
-        yield d, f"{exact.mean():.3f}", f"{tolerance:.0e}", *[*cells, ""][:3], ratios
+        ours, *theirs = (time_for(error, program, cases) for program in programs)
+        peers = [f"{duration(seconds)}, {seconds / ours:.2f}×" for seconds in theirs]
+        inside = np.mean([case[-1] for case in cases])
+        yield d, f"{inside:.3f}", f"{error:.0e}", duration(ours), *[*peers, ""][:2]
 
 
 def main():
     print_table("Densities and draws", HEADER, bulk())
     print_table("Algebra", HEADER, (row for d in (2, 200) for row in algebra(d)))
-    header = ["Variables", "Inside", "Error asked", "Ours", "SciPy", "mvtnorm", "Times faster"]
-    print_table(f"Box probability: mean time and RMS error over {BOXES} boxes", header, boxes())
+    header = ["Variables", "Inside", "True RMS error", "Ours", "SciPy", "mvtnorm"]
+    print_table(f"Box probability at equal error, over {BOXES} boxes", header, boxes())
 
 
 if __name__ == "__main__":

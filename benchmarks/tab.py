@@ -55,6 +55,8 @@ class Tab:
         message = BackMsg(rerun_script=self.state)
         message.rerun_script.fragment_id = fragment
         message.rerun_script.widget_states.widgets.extend([*self._widgets(), *events])
+        if not fragment:
+            self.deltas.clear()
         await self.socket.send(message.SerializeToString())
         await self._read(lambda m: m.HasField("script_finished") and m.script_finished in _ENDS)
         if self.elements("exception"):
@@ -123,8 +125,6 @@ class Tab:
         match message.WhichOneof("type"):
             case "new_session":
                 self.session = message.new_session.initialize.session_id
-                if not message.new_session.fragment_ids_this_run:
-                    self.deltas.clear()
             case "navigation":
                 self.state.page_script_hash = message.navigation.page_script_hash
                 self.state.page_name = ""

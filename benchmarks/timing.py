@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 
 
 def best_time(work: Callable[[], object], budget: float = 1.0) -> float:
@@ -13,6 +14,12 @@ def best_time(work: Callable[[], object], budget: float = 1.0) -> float:
         work()
         times.append(time.perf_counter() - start)
     return min(times)
+
+
+def peak_memory(pid: int) -> int:
+    """The most bytes that a running process has held, on Linux."""
+    status = Path(f"/proc/{pid}/status").read_text(encoding="utf-8")
+    return 1024 * int(status.partition("VmHWM:")[2].split()[0])
 
 
 def duration(seconds: float) -> str:

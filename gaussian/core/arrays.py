@@ -1,5 +1,6 @@
 """Users' numbers as checked float arrays."""
 
+import math
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
@@ -32,6 +33,8 @@ def as_floats(values: Any, what: str) -> Array:
 
 
 def as_number(value: Any, what: str) -> float:
+    if isinstance(value, float) and math.isfinite(value):
+        return float(value)
     array = as_floats(value, what)
     if array.size != 1 or not np.isfinite(array).all():
         raise GaussianError(f"{what} must be one finite number, not {value!r:.40}.")

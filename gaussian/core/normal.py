@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -390,17 +391,15 @@ class Gaussian:
         if self.dim != 2:
             raise GaussianError(f"An ellipse needs 2 variables, not {self.dim}. Take a marginal.")
         radius = math.sqrt(2 * gammaincinv(max(self.rank, 1) / 2, require_level(level)))
-        angles = np.arange(points) * (math.tau / (points - 1))
-        circle = np.array([np.cos(angles), np.sin(angles)])
-        outline: Array = self.mean + (radius * self.factor @ circle[: self.rank]).T
-        return outline
+        outline: Array = radius * self.factor @ _circle(points)[: self.rank] + self.mean[:, None]
+        return outline.T
 
     def curve(self, reach: float = 4.5, points: int = 101) -> tuple[Array, Array]:
         """One variable's values, out to ``reach`` standard deviations, and their densities."""
         if self.dim != 1 or not self.rank:
             raise GaussianError("A density curve needs one variable that is not constant.")
-        z = (np.arange(points) * (2 / (points - 1)) - 1) * reach
-        return self.mean + self.std * z, np.exp(-(z * z + _LOG_TAU) / 2) / self.std
+        (z, heights), std = _bell(reach, points), self.std[0]
+        return self.mean[0] + std * z, heights / std
 
     @lazy
     def _whitener(self) -> Array:
@@ -438,6 +437,18 @@ class Gaussian:
                     f"{dependency.name!r} must be {number(value - misfit, misfit, 6)}, "
                     f"not {value:.12g}. Change it, or leave it unobserved."
                 )
+
+
+@lru_cache(maxsize=16)
+def _circle(points: int) -> Array:
+    angles = np.linspace(0, math.tau, points)
+    return np.array([np.cos(angles), np.sin(angles)])
+
+
+@lru_cache(maxsize=16)
+def _bell(reach: float, points: int) -> tuple[Array, Array]:
+    z = (np.arange(points) * (2 / (points - 1)) - 1) * reach
+    return z, np.exp(-(z * z + _LOG_TAU) / 2)
 
 
 def _named_mean(mean: Any, names: Iterable[str] | None) -> tuple[Array, Names]:

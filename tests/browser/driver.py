@@ -109,7 +109,7 @@ _SETTLED = """() => new Promise((resolve, reject) => {
   const started = since, timer = setInterval(() => {
     const now = performance.now();
     if (!calm()) since = now;
-    if (now - since > 250) clearInterval(timer), resolve();
+    if (now - since > 250) clearInterval(timer), resolve(since);
     if (now - started > 60000) clearInterval(timer), reject(new Error("The page never settled."));
   }, 10);
 })"""
@@ -162,7 +162,7 @@ class Visitor:
 
     def settle(self):
         """Wait until the script has run and every figure is drawn at rest."""
-        self.page.evaluate(_SETTLED)
+        self.settled_at = self.page.evaluate(_SETTLED)  # milliseconds on the page's clock
         if self.page.get_by_test_id("stException").count():
             self.problems.append("the page shows an exception")
         return self

@@ -1,6 +1,5 @@
 """Mounts a picture in the page, and answers the browser's grabs and releases."""
 
-import gc
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, partial
@@ -8,13 +7,13 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-import pandas  # noqa: F401 - Streamlit imports it at the first mount, too late for gc.freeze()
+import pandas  # noqa: F401 - Streamlit imports it at the first mount, too late to be frozen
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
 from gaussian.figures import Handle, Picture
 from gaussian.figures.theme import DATA, SERIES
-from gaussian.ui.live import reel
+from gaussian.ui.live import load, reel
 from gaussian.ui.live.controls import COMMITS, Control
 
 _FRAGMENT = "live"
@@ -81,7 +80,7 @@ def _mount(key: str, data: dict[str, Any], **callbacks: Any) -> None:
 @cache
 def _setup() -> dict[str, Any]:
     """These components are never mounted: declaring one makes Streamlit serve its folder."""
-    gc.freeze()  # Streamlit collects after every rerun; spare it the modules, all imported by now
+    load.shorten_collections()
     return {
         "code": declare_component("browser", path=Path(__file__).with_name("browser")).name,
         "plotly": declare_component("plotly", path=str(files("plotly") / "package_data")).name,
@@ -126,6 +125,8 @@ def _reel(shown: _Figure, grab: object) -> dict[str, Any] | None:
     match controls:
         case [control]:
             frames = reel.sweep(shown.draw, shown.controls, shown.rest, control, start)
+            if load.is_busy():  # coarser steps for each visitor, and a short wait for all
+                frames["next"] = None
         case [_, _]:
             frames = reel.corners(shown.draw, shown.controls, shown.rest, controls)
         case _:

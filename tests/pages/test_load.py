@@ -1,0 +1,44 @@
+"""One server and many visitors."""
+
+import gc
+import threading
+import weakref
+from collections import deque
+from types import SimpleNamespace
+
+from gaussian.ui.live import load
+
+
+def test_a_server_is_busy_only_while_recent_work_fills_its_time(monkeypatch):
+    def busy_at(wall, cpu):
+        clock = SimpleNamespace(monotonic=lambda: wall, process_time=lambda: cpu)
+        monkeypatch.setattr(load, "time", clock)
+        return load.is_busy()
+
+    monkeypatch.setattr(load, "_clocks", deque())
+    assert not busy_at(100, 50)
+    assert not busy_at(100.3, 50.3)  # one visitor's whole reel
+    assert busy_at(101.9, 51.6)
+    assert not busy_at(110, 51.7)
+
+
+def test_a_visitor_who_was_frozen_with_the_modules_is_freed_after_leaving(monkeypatch):
+    class Visitor:
+        def __init__(self):
+            self.cycle = self
+
+    left, freed, naps = threading.Event(), threading.Event(), []
+
+    def sleep(_):
+        naps.append(None)
+        (left if len(naps) == 1 else threading.Event()).wait()
+
+    monkeypatch.setattr(load, "time", SimpleNamespace(sleep=sleep))
+    visitor = Visitor()
+    weakref.finalize(visitor, freed.set)
+    load.shorten_collections()
+    del visitor
+    gc.collect()
+    assert not freed.is_set()
+    left.set()
+    assert freed.wait(30)

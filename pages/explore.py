@@ -10,7 +10,7 @@ model = state.current().model
 
 with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
     view = explore.choose_view(model)
-    explore.presets.buttons()
+    panels.try_this(explore.presets.PRESETS, "Presets", width="content")
 
 with st.container():
     explore.note_on_fit()

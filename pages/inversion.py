@@ -17,12 +17,12 @@ with panels.errors():
     with figure.container(gap="xsmall"):
         inversion.details.graph(experiment.scene, board.chosen)
         board.figure()
-        caveats.verdict(state.current().verdict)
         inversion.actions.buttons(experiment)
+        caveats.verdict(state.current().verdict)
 
     panels.try_this(inversion.examples.PROMPTS)
     inputs.expander(
-        "Edit $A$, $b$, the noise and $y$, or add readings",
+        "Edit $A$, $b$, the noise and $y$ in tables",
         "inversion.editing",
         lambda: inversion.tables.editor(experiment),
         icon=":material/table_edit:",

@@ -62,18 +62,39 @@ def histogram(
 
 
 def density(
-    model: Gaussian | StudentT,
+    model: Gaussian | StudentT | None,
     role: Role,
     *,
     sideways: bool = False,
     shade: float = 0.12,
+    spike: float = np.nan,
     **more: Any,
 ) -> Trace:
-    """The shaded density of one variable. ``sideways`` puts the variable on the vertical axis."""
-    values, heights = curve(model)
+    """The shaded density of one variable. ``sideways`` puts the variable on the vertical axis.
+
+    A constant is a line as high as ``spike``, and None is a trace with no points.
+    """
+    if model is None:
+        values = heights = np.empty(0)
+    elif isinstance(model, Gaussian) and not model.rank:
+        values, heights = model.mean.repeat(2), np.array([0, spike])
+    else:
+        values, heights = curve(model)
     x, y = (heights, values) if sideways else (values, heights)
     fill: Trace = {"fill": "tozerox" if sideways else "tozeroy", "fillcolor": role.tint(shade)}
     return line(x, y, role, **{"width": 2.5} | fill | more)
+
+
+def between(
+    model: Gaussian, low: float | None, high: float | None, role: Role, **more: Any
+) -> Trace:
+    """The area under one variable's density between two limits. None is no limit."""
+    values, heights = curve(model)
+    if model.rank:
+        values = np.clip(values, low, high)
+        heights = model.pdf(values[:, None])
+    x, y = np.concatenate([values[:1], values, values[-1:]]), np.concatenate([[0], heights, [0]])
+    return area(x, y, role, shade=0.28, hoverinfo="skip", **more)
 
 
 def curve(model: Gaussian | StudentT) -> tuple[Array, Array]:
@@ -89,26 +110,37 @@ def contours(
     levels: Sequence[float] = LEVELS,
     *,
     labelled: bool = True,
-    shade: float = 0.09,
-    name: str | None = None,
     **more: Any,
 ) -> list[Trace]:
-    """A shaded ellipse for each level, then one trace that says what probability each holds.
+    """The ``layers`` of a pair's ellipses, then one trace that says what probability each holds.
 
-    The model's first variable runs across. Each ellipse's ``meta`` is its name and level, such
-    as "prior 0.9".
+    The model's first variable runs across.
     """
-    traces: list[Trace] = []
-    lowest = []
-    for level in levels:
-        x, y = model.ellipse(level).T
-        style: Trace = {"width": 1.75, "meta": f"{escape(name or 'contour')} {level}"} | more
-        traces.append(area(x, y, role, shade=shade, name=None if traces else name, **style))
-        lowest.append((x[y.argmin()], y.min()))
+    outlines = [model.ellipse(level) for level in levels]
+    traces = layers(outlines, levels, role, **more)
     if labelled:
-        x, y = np.transpose(lowest)
+        x, y = np.transpose([outline[outline[:, 1].argmin()] for outline in outlines])
         text = [f"{100 * level:g}%" for level in levels]
         traces.append(labels(x, y, text, role, at="bottom center", panel=more.get("panel", 1)))
+    return traces
+
+
+def layers(
+    outlines: Sequence[Array],
+    levels: Sequence[float],
+    role: Role,
+    *,
+    name: str | None = None,
+    shade: float = 0.09,
+    **more: Any,
+) -> list[Trace]:
+    """Shaded outlines with one entry in the legend. A ``meta`` is such as "prior 0.9"."""
+    group = escape(name or "contour")
+    style: Trace = {"width": 1.75, "shade": shade, "legendgroup": group}
+    traces: list[Trace] = []
+    for (x, y), level in zip(map(np.transpose, outlines), levels, strict=True):
+        style["meta"] = f"{group} {level}"
+        traces.append(area(x, y, role, name=None if traces else name, **style | more))
     return traces
 
 

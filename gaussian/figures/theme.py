@@ -3,6 +3,8 @@
 import html
 from dataclasses import dataclass
 
+from gaussian.core.words import short
+
 
 @dataclass(frozen=True)
 class Role:
@@ -56,6 +58,11 @@ def escape(text: str) -> str:
     '&lt;b&gt;5&#37;{x}'
     """
     return html.escape(text, quote=False).replace("%", "&#37;")
+
+
+def named(name: str) -> str:
+    """A variable in a sentence, where a bare "a" would read as a word."""
+    return f"<i>{escape(short(name))}</i>"
 
 
 def strong(markup: str, role: Role | None = None) -> str:

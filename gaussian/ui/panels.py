@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -51,10 +52,10 @@ class Prompt:
 
     label: str
     action: Callable[[], object]
-    lesson: str
+    lesson: str = ""
 
 
-def try_this(prompts: Sequence[Prompt], title: str = "Try this") -> None:
+def try_this(prompts: Sequence[Prompt], title: str = "Try this", **layout: Any) -> None:
     """A lesson stays in view until the next step that can be undone."""
 
     def follow(prompt: Prompt) -> None:
@@ -63,13 +64,13 @@ def try_this(prompts: Sequence[Prompt], title: str = "Try this") -> None:
             st.session_state[_FOLLOWED] = prompt.label, state.visitor().past[-1:]
 
     followed = st.session_state.get(_FOLLOWED)
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", **layout):
         st.caption(title, width="content")
         for prompt in prompts:
             key = f"try:{prompt.label}"
             st.button(prompt.label, key, on_click=follow, args=[prompt], size="small")
         for prompt in prompts:
-            if followed == (prompt.label, state.visitor().past[-1:]):
+            if prompt.lesson and followed == (prompt.label, state.visitor().past[-1:]):
                 st.markdown(f":primary[:material/lightbulb:] {prompt.lesson}", width="content")
 
 
@@ -111,6 +112,21 @@ def tex_matrix(values: ArrayLike, scale: ArrayLike | None = None) -> str:
     rows += [[r"\vdots"] * min(grid.shape[1], _MOST_ROWS)] * (len(grid) > _MOST_ROWS)
     body = r" \\ ".join(" & ".join(row) for row in rows)
     return body if grid.size == 1 else rf"\begin{{bmatrix}} {body} \end{{bmatrix}}"
+
+
+def tex_covariance(model: Gaussian) -> str:
+    r"""
+    >>> print(tex_covariance(Gaussian(np.zeros(5), 4 * np.eye(5))))
+    4\,I
+    """
+    variance = model.cov[0, 0]
+    if model.dim > 2 and np.array_equal(model.cov, variance * np.eye(model.dim)):
+        return rf"{tex_number(variance)}\,I"
+    return tex_matrix(model.cov, np.outer(model.std, model.std))
+
+
+def tex_normal(model: Gaussian) -> str:
+    return rf"\mathcal N\left({tex_matrix(model.mean, model.std)},\ {tex_covariance(model)}\right)"
 
 
 def snippet(*lines: str) -> None:

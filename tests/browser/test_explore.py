@@ -28,7 +28,7 @@ def test_contours_samples_and_matrices_follow_the_correlation(visit):
         assert_contour(me, [0, 0], [[1, -0.8], [-0.8, 1]])
         assert np.corrcoef(me.curve("samples"))[0, 1] == pytest.approx(-0.8, abs=0.07)
         matrices = next(trace for trace in me.traces() if trace["meta"] == "matrices")
-        assert matrices["text"][4:] == ["2.78", "2.22", "2.22", "2.78", "0.36"]
+        assert matrices["text"][4:9] == ["2.78", "2.22", "2.22", "2.78", "0.36"]
         assert "correlation is −0.8" in me.headline()
     assert me.value("explore.rho") == -0.8
     assert_contour(me, [0, 0], [[1, -0.8], [-0.8, 1]])

@@ -92,7 +92,7 @@ def test_the_posterior_becomes_the_prior_and_takes_a_new_reading(visit):
 
 def test_tables_edit_the_sensor_and_the_snippet_runs(visit):
     me = visit("/inversion")
-    me.page.get_by_text("or add readings").click()
+    me.page.get_by_text("in tables").click()
     me.settle().click("Precision L", "radio")
     me.type_in_cell(0, 0, 1, "2")
     me.type_in_cell(1, 0, 0, "1.6e1")

@@ -1,6 +1,7 @@
 """The conditioning figures, against closed forms."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import plotly.graph_objects as go
@@ -11,8 +12,7 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 from gaussian import Gaussian
-from gaussian.figures import conditioning, conditioning_effects
-from gaussian.figures.conditioning import Frame, Grips
+from gaussian.figures.condition import Frame, Grips, drawer, effects
 from gaussian.figures.pairs import PairGrid
 from gaussian.fit import Fit
 from gaussian.fit.question import Question
@@ -27,7 +27,8 @@ def pair(rho, mean=(0, 0), std=(1, 1)):
 
 
 def draw(source, **observed):
-    return conditioning.picture(Question(source, observed), FRAME, Grips("x", "mb", "ma"))
+    frame = replace(FRAME, observed=len(observed))
+    return drawer(frame, Grips("x", "mb", "ma"))(Question(source, observed))
 
 
 def curve(picture, name):
@@ -88,7 +89,7 @@ def test_a_drag_to_a_singular_model_keeps_every_trace_and_says_what_is_left():
     assert sentence(certain) == "Given b = 2, a is exactly −2: no uncertainty is left."
     assert_allclose(curve(certain, "conditional")[1], -2)
     assert "'b' must be 0, not 2" in sentence(impossible)
-    assert np.isnan(curve(impossible, "conditional")[1]).all()
+    assert len(curve(impossible, "conditional")[1]) == 0
 
 
 def test_a_fit_shows_the_prediction_interval_and_says_when_it_extrapolates():
@@ -106,7 +107,7 @@ def test_a_fit_shows_the_prediction_interval_and_says_when_it_extrapolates():
 )
 def test_the_shaded_area_is_the_probability_of_the_limits(ends, inside):
     keys = [f"key {end}" for end in ends if end is not None]
-    picture = conditioning_effects.limits(Question(pair(0.6), {"b": 1}), FRAME, ends, keys)
+    picture = effects.limits(Question(pair(0.6), {"b": 1}), FRAME, ends, keys)
     (expected,) = np.diff(stats.norm(0.6, 0.8).cdf(inside))
     x, y = curve(picture, "inside")
     assert np.trapezoid(y, x) == pytest.approx(expected, abs=1e-3)
@@ -118,10 +119,10 @@ def test_the_shaded_area_is_the_probability_of_the_limits(ends, inside):
 
 def test_the_contours_before_and_after():
     question, spans = Question(FORK, {"c": 1}), [(-4, 4)] * 2
-    picture = conditioning_effects.pair(question, ["a", "b"], spans)
+    picture = effects.pair(question, ["a", "b"], spans)
     b, a = curve(picture, "after 0.5")
     assert_allclose(np.hypot(a - 0.8, b - 0.8), 0.6 * np.sqrt(2 * np.log(2)))
-    for shown in picture, conditioning_effects.pairs(question, PairGrid(["a", "b"], spans)):
+    for shown in picture, effects.pairs(question, PairGrid(["a", "b"], spans)):
         assert sentence(shown).endswith("is 0.64 before, and 0 after.")
 
 
@@ -129,3 +130,11 @@ def test_plotly_accepts_the_picture():
     picture = draw(FORK, b=1, c=0)
     layout = {name: part for name, part in picture.layout.items() if name != "narrow"}
     assert len(go.Figure(picture.data, layout).data) == len(picture.data)
+
+
+def test_a_drawer_keeps_only_what_has_not_changed():
+    shown = drawer(replace(FRAME, observed=2), Grips("x"))
+    questions = [(FORK, 1, 0), (FORK, 2, 0), (FORK, 2, 1), (FORK.with_variance("a", 4), 2, 1)]
+    for model, b, c in questions:
+        again, fresh = shown(Question(model, {"b": b, "c": c})), draw(model, b=b, c=c)
+        np.testing.assert_equal(again.data, fresh.data)

@@ -28,7 +28,7 @@ def draw(scene, variables=None, framed=None):
     variables, readings = variables or scene.prior.names[:2], scene.evidence.names
     frame = inversion.frame(framed or scene, variables, readings[:2], zoom=False)
     grips = Grips({name: name for name in variables}, {name: name for name in readings})
-    return inversion.picture(scene, frame, grips)
+    return inversion.drawer(frame, grips)(scene)
 
 
 def curve(picture, name):

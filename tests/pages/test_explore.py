@@ -60,7 +60,7 @@ def test_it_opens_on_a_correlated_pair_whose_contours_hold_what_they_say():
         assert_allclose((a * a - 1.4 * a * b + b * b) / 0.51, -2 * np.log(1 - level))
     texts = [trace["text"] for trace in picture(app)["data"] if "text" in trace]
     assert ["50%", "90%", "99%"] in texts
-    assert ["1", "0.7", "0.7", "1", "1.96", "−1.37", "−1.37", "1.96", "0.51"] in texts
+    assert ["1", "0.7", "0.7", "1", "1.96", "−1.37", "−1.37", "1.96", "0.51", ""] in texts
 
 
 def test_a_slider_changes_one_number_and_a_typed_value_is_exact():

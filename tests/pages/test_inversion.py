@@ -228,12 +228,27 @@ def test_a_sensor_follows_its_variables_and_no_others():
     assert "y = 1.5 " in headline(page(PAIR.renamed(["a", "c"]), summed))
 
 
-def test_new_readings_have_no_value_until_simulated():
+def test_new_readings_have_no_value_until_they_are_taken():
     app = page(controls={"editing": True})
-    app.selectbox("inversion.size#1").select(4).run()
+    app.selectbox("inversion.size#1").select(3).run()
     assert "Observing y1 = 1.5 " in headline(app)
-    assert "Observing 4 readings" in headline(press(app, "Simulate 3 readings"))
+    for count in 2, 3, 4:
+        assert f"Observing {count} readings" in headline(press(app, "Take another"))
+        assert f"± {(1 + 4 * count) ** -0.5:.3g} and b" in headline(app)
     assert view(app).controls["inversion.y"][0] == 1.5
+
+
+def test_another_reading_is_the_next_that_waits():
+    later = TIED.but(count=1).with_one_more()
+    assert (later.scene.used, later.y.tolist()) == (["y1", "y2"], [1, 2, 3])
+
+
+def test_variables_that_are_neither_read_nor_drawn_change_nothing_in_the_picture():
+    matrix = np.eye(6)[[1, 4]]
+    small = Experiment.of(chain(6), matrix, 0.5, [1, 2]).about(["x1"])
+    assert small.variables == ("x1", "x2", "x5")
+    mean, cov = textbook(chain(6), matrix, 0, np.eye(2) / 4, np.array([1, 2]))
+    assert_model(small.scene.posterior, mean[[0, 1, 4]], cov[np.ix_([0, 1, 4], [0, 1, 4])])
 
 
 def test_every_form_shows_the_same_noise():

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 
 from gaussian import Gaussian
+from gaussian.core.words import short
 from gaussian.figures import Layout, Picture, layouts, marks
 from gaussian.figures.explore import pair
 from gaussian.figures.explore.frame import Frame
@@ -42,7 +43,7 @@ def drawer(
             grid.diagonal(list(moved.values()), peaks, MARGINAL.solid, only=chosen),
             *marks.contours(both, JOINT, levels, panel=_INSET),
         ]
-        headline = f"{pair.headline(both)} The ellipses hold {held} of the probability."
+        headline = f"{pair.headline(both)} The contours hold {held}."
         return Picture(data, layout, [pair.mean_handle(both, mean_keys, _INSET)], headline)
 
     return draw
@@ -51,7 +52,7 @@ def drawer(
 def _inset(size: int, chosen: Sequence[str], frames: Mapping[str, Frame]) -> Layout:
     free = math.ceil(size / 2) / size  # the rows above this share of the grid end left of it
     box = {"mirror": True, "linecolor": OBSERVED.color, "linewidth": 1.5, "nticks": 5}
-    x, y = (layouts.axis(name, frames[name].span(_REACH), **box) for name in chosen)
+    x, y = (layouts.axis(short(name, 20), frames[name].span(_REACH), **box) for name in chosen)
     return {
         "xaxis2": x | {"domain": [free + 0.03, 1], "anchor": "y2", "side": "top"},
         "yaxis2": y | {"domain": [1.03 - free, 1], "anchor": "x2", "side": "right"},

@@ -1,21 +1,23 @@
 """Two variables: contours, marginals, principal axes, samples and the matrices."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 import numpy as np
 
 from gaussian import Gaussian, GaussianError
 from gaussian.core.arrays import Array
 from gaussian.core.normal import Axes
-from gaussian.core.words import number
+from gaussian.core.words import number, short
 from gaussian.figures import Handle, Layout, Picture, Trace, layouts, marks
 from gaussian.figures.explore.frame import Frame
-from gaussian.figures.theme import DATA, JOINT, MARGINAL, Role, escape, strong
+from gaussian.figures.theme import DATA, JOINT, MARGINAL, Role, escape, named, strong
 
 # The panels
 _TOP, _SIDE, _NUMBERS = 2, 3, 4
 # Principal axes end on the 90% contour.
 _RADIUS = Gaussian([0, 0], np.eye(2)).ellipse(0.9)[0, 0]
+_AXIS_HANDLES = (0, JOINT, "Long axis"), (3, JOINT, "Short axis"), (1, DATA, "Turn the axes")
 
 
 def same_scale(frames: Sequence[Frame]) -> bool:
@@ -31,8 +33,10 @@ def layout(names: Sequence[str], frames: Sequence[Frame]) -> Layout:
     return {
         "height": 510,
         "margin": {"t": 12},
-        "xaxis": layouts.axis(names[0], frames[0].span(4), domain=[0, 0.6]),
-        "yaxis": layouts.axis(names[1], frames[1].span(4), domain=[0, 0.82], **true_to_scale),
+        "xaxis": layouts.axis(short(names[0]), frames[0].span(4), domain=[0, 0.6]),
+        "yaxis": layouts.axis(
+            short(names[1]), frames[1].span(4), domain=[0, 0.82], **true_to_scale
+        ),
         "xaxis2": {"matches": "x", "domain": [0, 0.6], "anchor": "y2", "showticklabels": False},
         "yaxis2": hidden | {"range": [0, top], "domain": [0.84, 1], "anchor": "x2"},
         "xaxis3": hidden | {"range": [0, side], "domain": [0.61, 0.69], "anchor": "y3"},
@@ -51,48 +55,44 @@ def layout(names: Sequence[str], frames: Sequence[Frame]) -> Layout:
     }
 
 
-def picture(
-    model: Gaussian,
+def drawer(
+    names: Sequence[str],
     frames: Sequence[Frame],
     mean_keys: Sequence[str],
-    axes: Axes | None,
     axis_keys: Sequence[str],
-    samples: Array | None,
-) -> Picture:
-    """``axis_keys`` name the controls for the two axes' lengths and, if it has one, their angle."""
-    data = (
-        []
-        if samples is None
-        else [marks.points(samples[:, 0], samples[:, 1], DATA, size=4, opacity=0.6, meta="samples")]
-    )
-    data += marks.contours(model, JOINT)
-    for name, panel in zip(model.names, (_TOP, _SIDE), strict=True):
-        alone, meta = model.marginal([name]), f"marginal {escape(name)}"
-        data.append(
-            marks.density(
-                alone,
-                MARGINAL.solid,
-                sideways=panel == _SIDE,
-                panel=panel,
-                width=2,
-                shade=0.2,
-                meta=meta,
-            )
-        )
-    data += _matrices(model)
-    handles = []
-    if axes:
-        reach = _RADIUS * axes.std[:, None] * axes.directions
-        (long, short), gap = reach, np.full(2, np.nan)
-        x, y = (model.mean + np.array([long, -long, gap, short, -short])).T
-        data.append(marks.line(x, y, Role(JOINT.color, "dot"), width=1.5, meta="axes"))
-        labels = ("Long axis", "Short axis", "Turn the axes")
-        for label, key, (x, y) in zip(
-            labels, axis_keys, model.mean + np.array([long, short, -long]), strict=False
-        ):
-            handles.append(Handle(x, y, DATA if label == labels[2] else JOINT, label, along=key))
-    handles.append(mean_handle(model, mean_keys))
-    return Picture(data, layout(model.names, frames), handles, headline(model))
+) -> Callable[[Gaussian, Axes | None, Array | None], Picture]:
+    """Draws a pair, with its principal axes and its samples if they are given.
+
+    ``axis_keys`` name the controls for the two axes' lengths and, if it has one, their angle.
+    """
+    still = layout(names, frames)
+
+    @lru_cache(maxsize=4)
+    def marginal(i: int, mean: float, variance: float) -> Trace:
+        panel = (_TOP, _SIDE)[i]
+        style: Trace = {"width": 2, "shade": 0.2, "meta": f"marginal {escape(names[i])}"}
+        place: Trace = {"panel": panel, "sideways": panel == _SIDE, "spike": frames[i].peak}
+        return marks.density(Gaussian(mean, variance), MARGINAL.solid, **style, **place)
+
+    def draw(model: Gaussian, axes: Axes | None, samples: Array | None) -> Picture:
+        data, handles = [], []
+        if samples is not None:
+            x, y = samples.T
+            data.append(marks.points(x, y, DATA, size=4, opacity=0.6, meta="samples"))
+        data += marks.contours(model, JOINT)
+        data += [marginal(i, model.mean[i], model.cov[i, i]) for i in range(2)]
+        data += _matrices(model)
+        if axes:
+            long, across = _RADIUS * axes.std[:, None] * axes.directions
+            x, y = (model.mean + np.array([long, -long, np.nan * long, across, -across])).T
+            data.append(marks.line(x, y, Role(JOINT.color, "dot"), width=1.5, meta="axes"))
+            handles = [
+                Handle(x[end], y[end], role, label, along=key)
+                for (end, role, label), key in zip(_AXIS_HANDLES, axis_keys, strict=False)
+            ]
+        return Picture(data, still, [*handles, mean_handle(model, mean_keys)], headline(model))
+
+    return draw
 
 
 def mean_handle(model: Gaussian, keys: Sequence[str], panel: int = 1) -> Handle:
@@ -101,9 +101,11 @@ def mean_handle(model: Gaussian, keys: Sequence[str], panel: int = 1) -> Handle:
 
 def headline(model: Gaussian) -> str:
     a, b = (
-        f"<i>{escape(name)}</i> has mean {strong(number(mean, std))} "
+        f"{named(name)} has mean {strong(number(mean, std))} "
         f"and standard deviation {strong(number(std), MARGINAL)}"
-        for name, mean, std in zip(model.names, model.mean, model.std, strict=True)
+        for name, mean, std in zip(
+            model.names, model.mean.tolist(), model.std.tolist(), strict=True
+        )
     )
     rho = model.corr[0, 1]
     ending = ("all probability is at one point", "all probability lies on a line", "")[model.rank]
@@ -131,8 +133,8 @@ def surface(model: Gaussian) -> Picture:
     hill |= {"colorscale": [[0, "#a9cdea"], [0.35, JOINT.color], [1, "#124a7c"]]}
     spans = [Frame(mean, std).span(4) for mean, std in zip(model.mean, model.std, strict=True)]
     scene = {
-        "xaxis": layouts.axis(model.names[0], spans[0]),
-        "yaxis": layouts.axis(model.names[1], spans[1]),
+        "xaxis": layouts.axis(short(model.names[0]), spans[0]),
+        "yaxis": layouts.axis(short(model.names[1]), spans[1]),
         "zaxis": layouts.axis("density"),
         "aspectratio": {"x": 1.2, "y": 1.2, "z": 0.7},
         "camera": {"eye": {"x": 0.7, "y": -1.65, "z": 0.6}, "center": {"z": -0.2}},
@@ -144,27 +146,17 @@ def surface(model: Gaussian) -> Picture:
 
 def _matrices(model: Gaussian) -> list[Trace]:
     """Σ, its inverse and its determinant as text in the figure, so that they follow a drag."""
-    inverse = ["", "none", "", ""] if model.rank < 2 else _entries(model.precision)
-    values = [*_entries(model.cov), *inverse, number(np.exp(model.log_det))]
-    return [
-        _BRACKETS,
-        _TITLES,
-        marks.labels(
-            [0.32, 0.72] * 4 + [0.52],
-            [1, 1, 2, 2, 5, 5, 6, 6, 9],
-            values,
-            JOINT,
-            at="middle center",
-            panel=_NUMBERS,
-            textfont={"size": 15},
-            meta="matrices",
-        ),
-    ]
+    singular = model.rank < 2
+    inverse = [""] * 4 if singular else _entries(model.precision)
+    values = [*_entries(model.cov), *inverse, number(np.exp(model.log_det)), "none" * singular]
+    x, y = [0.32, 0.72] * 4 + [0.52] * 2, [1, 1, 2, 2, 5, 5, 6, 6, 9, 5.5]
+    style: Trace = {"at": "middle center", "textfont": {"size": 15}, "meta": "matrices"}
+    return [_BRACKETS, _TITLES, marks.labels(x, y, values, JOINT, panel=_NUMBERS, **style)]
 
 
 def _entries(matrix: Array) -> list[str]:
     scales = np.sqrt(matrix.diagonal())
-    return list(map(number, matrix.flat, np.outer(scales, scales).flat))
+    return list(map(number, matrix.ravel().tolist(), np.outer(scales, scales).ravel().tolist()))
 
 
 def _brackets() -> Trace:

@@ -1,13 +1,14 @@
 """Curves of one variable: density and cumulative, an interval, and samples."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from gaussian import Gaussian
 from gaussian.core.arrays import Array
-from gaussian.core.words import number, share
+from gaussian.core.words import number, share, short
 from gaussian.figures import Handle, Layout, Picture, Trace, layouts, marks
 from gaussian.figures.explore.frame import Frame
 from gaussian.figures.theme import (
@@ -19,6 +20,7 @@ from gaussian.figures.theme import (
     SERIES,
     Role,
     escape,
+    named,
     strong,
 )
 
@@ -47,8 +49,11 @@ class Interval(NamedTuple):
     keys: Sequence[str]
 
 
+Draw = Callable[[Sequence[Curve], Curve, Interval, Array | None], Picture]
+
+
 def layout(name: str, frame: Frame) -> Layout:
-    across = layouts.axis(name, frame.span())
+    across = layouts.axis(short(name), frame.span())
     density = layouts.Panel(across, layouts.axis("", (0, frame.peak)), "Density", width=1.6)
     shares = layouts.axis("", (0, 1.03), tickformat=".0%")
     both = layouts.row([density, layouts.Panel(across, shares, "Cumulative probability")], 480)
@@ -61,35 +66,44 @@ def layout(name: str, frame: Frame) -> Layout:
     return both
 
 
-def picture(
-    curves: Sequence[Curve],
-    chosen: Curve,
-    interval: Interval,
-    samples: Array | None,
-    frame: Frame,
-    variable: str,
-) -> Picture:
-    """The interval and the samples belong to the ``chosen`` curve."""
-    data = [] if samples is None else [_histogram(samples, frame)]
-    low, high = sorted(interval.ends)
-    inside = chosen.model.probability({chosen.name: (low, high)})
-    data += _interval(chosen.model, low, high, inside.inside, frame)
-    for curve in curves:
-        data += _density_and_cumulative(curve, frame)
+def drawer(variable: str, frame: Frame) -> Draw:
+    """Draws curves, with the interval and the samples of the chosen one."""
+    still = layout(variable, frame)
+    traces_of = lru_cache(2 * len(ROLES))(partial(_density_and_cumulative, frame=frame))
 
-    mean, std = chosen.model.mean[0], chosen.model.std[0]
-    headline = (
-        f"{strong(escape(chosen.name), chosen.role)} has mean {strong(number(mean, std))} "
-        f"and standard deviation {strong(number(std))}. "
-        f"It lies between {strong(number(low, std))} and {strong(number(high, std))} "
-        f"with probability {strong(share(inside.inside), OBSERVED)}, "
-        f"and outside with {strong(share(inside.outside))}."
+    def draw(
+        curves: Sequence[Curve], chosen: Curve, interval: Interval, samples: Array | None
+    ) -> Picture:
+        low, high = sorted(interval.ends)
+        found = chosen.model.probability({chosen.name: (low, high)})
+        data = [] if samples is None else [_histogram(samples, frame)]
+        data += _interval(chosen.model, low, high, found.inside, frame)
+        handles = _ends(interval)
+        for curve in curves:
+            traces = traces_of(curve)
+            data += traces
+            handles += _handles(curve, peak=traces[0]["y"].max())
+        ends = " and ".join(strong(number(end, chosen.model.std[0])) for end in (low, high))
+        sentences = [
+            _summary(chosen),
+            f"It lies between {ends} with probability {strong(share(found.inside), OBSERVED)}, "
+            f"and outside with {strong(share(found.outside))}.",
+        ]
+        if samples is not None:
+            count = strong(f"{np.count_nonzero((samples >= low) & (samples <= high)):,}", DATA)
+            sentences.append(f"Samples inside: {count} of {len(samples):,}.")
+        sentences += [_summary(curve) for curve in curves if curve is not chosen]
+        return Picture(data, still, handles, " ".join(sentences))
+
+    return draw
+
+
+def _summary(curve: Curve) -> str:
+    mean, std = curve.model.mean[0], curve.model.std[0]
+    return (
+        f"{strong(named(curve.name), curve.role)} has mean {strong(number(mean, std))} "
+        f"and standard deviation {strong(number(std))}."
     )
-    if samples is not None:
-        count = np.count_nonzero((samples >= low) & (samples <= high))
-        headline += f" Of {len(samples):,} samples, {strong(f'{count:,}', DATA)} are inside."
-    handles = [*_ends(interval), *(handle for curve in curves for handle in _handles(curve))]
-    return Picture(data, layout(variable, frame), handles, headline)
 
 
 def _density_and_cumulative(curve: Curve, frame: Frame) -> list[Trace]:
@@ -102,7 +116,9 @@ def _density_and_cumulative(curve: Curve, frame: Frame) -> list[Trace]:
     across = np.concatenate([[min(left, values[0])], values, [max(right, values[-1])]])
     up = np.concatenate([[0], shares, [1]])
     return [
-        marks.density(curve.model, curve.role, name=curve.name, shade=0.04),
+        marks.density(
+            curve.model, curve.role, name=short(curve.name), shade=0.04, spike=frame.peak
+        ),
         marks.line(
             across, up, curve.role, width=2.5, panel=2, meta=f"{escape(curve.name)} cumulative"
         ),
@@ -110,15 +126,10 @@ def _density_and_cumulative(curve: Curve, frame: Frame) -> list[Trace]:
 
 
 def _interval(model: Gaussian, low: float, high: float, inside: float, frame: Frame) -> list[Trace]:
-    values, heights = marks.curve(model)
-    if model.rank:
-        values = values.clip(low, high)
-        heights = model.pdf(values[:, None])
-    shaded = np.concatenate([values[:1], values, values[-1:]]), np.concatenate([[0], heights, [0]])
     left, top, gap = frame.span()[0], 0.93 * frame.peak, np.nan
     below, above = model.cdf([[low], [high]])
     return [
-        marks.area(*shaded, OBSERVED, shade=0.25, meta="interval", hoverinfo="skip"),
+        marks.between(model, low, high, OBSERVED, meta="interval"),
         marks.line([low, low, gap, high, high], [0, top, gap, 0, top], OBSERVED, width=1.25),
         marks.labels([(low + high) / 2], [top], [share(inside)], OBSERVED),
         marks.line(
@@ -147,9 +158,8 @@ def _ends(interval: Interval) -> list[Handle]:
     ]
 
 
-def _handles(curve: Curve) -> list[Handle]:
+def _handles(curve: Curve, peak: float) -> list[Handle]:
     mean, std = curve.model.mean[0], curve.model.std[0]
-    peak = curve.model.pdf(curve.model.mean) if std else 0
     return [
         Handle(
             mean + std,

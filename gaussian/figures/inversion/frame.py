@@ -34,8 +34,11 @@ class Frame:
 
 def frame(scene: Scene, variables: Sequence[str], readings: Sequence[str], zoom: bool) -> Frame:
     """Room for the prior and for where the readings lead, or with ``zoom`` for the posterior."""
-    final = scene.using(list(scene.readings)).posterior
-    models = [model for model in (scene.prior, scene.posterior, final) if model]
+    models = [scene.prior, scene.posterior] if scene.posterior else [scene.prior]
+    if len(scene.used) < len(scene.readings) and (
+        final := scene.using(list(scene.readings)).posterior
+    ):
+        models.append(final)
     near = [scene.posterior.widened(2)] if zoom and scene.posterior else models
     x = {name: _span(_ends(near, name), _ends(models, name)) for name in variables}
     y = {
@@ -52,8 +55,11 @@ def frame(scene: Scene, variables: Sequence[str], readings: Sequence[str], zoom:
 
 
 def _ends(models: Iterable[Gaussian], name: str, reach: float = _X_REACH) -> list[float]:
-    singles = [model.marginal([name]) for model in models]
-    return [float(g.mean[0] + side * reach * g.std[0]) for g in singles for side in (-1, 1)]
+    found = []
+    for model in models:
+        i = model.names.index(name)
+        found += [float(model.mean[i] + side * reach * model.std[i]) for side in (-1, 1)]
+    return found
 
 
 def _span(ends: Sequence[float], wider: Sequence[float] = (), mark: float | None = None) -> Span:

@@ -10,8 +10,8 @@ from gaussian import GaussianError
 from gaussian.analysis import readable
 from gaussian.analysis.choices import logged_column
 from gaussian.core.words import number
-from gaussian.figures import conditioning_effects
-from gaussian.figures.conditioning_words import EXTRAPOLATION
+from gaussian.figures.condition import effects
+from gaussian.figures.condition.words import EXTRAPOLATION
 from gaussian.figures.pairs import PairGrid
 from gaussian.figures.theme import CONDITIONAL, MARGINAL
 from gaussian.fit import Fit
@@ -103,9 +103,9 @@ def _contours(scene: Scene) -> None:
     after, ask = scene.question.conditional, scene.asking(names)
     spans = [ranges.span(scene.question.model, n, *after.interval(n, 0.99)) for n in names]
     if len(names) == 2:
-        draw = partial(conditioning_effects.pair, names=names, spans=spans)
+        draw = partial(effects.pair, names=names, spans=spans)
     else:
         st.caption("Each contour holds 90% of its pair's probability.")
-        draw = partial(conditioning_effects.pairs, grid=PairGrid(names, spans))
+        draw = partial(effects.pairs, grid=PairGrid(names, spans))
     with st.container(width=300 + 130 * len(names)):
         live.figure(lambda at: draw(ask(at)), scene.controls, key="condition-contours")

@@ -13,7 +13,7 @@ from gaussian.fit import Fit
 from gaussian.ui import panels
 from gaussian.ui.condition.scene import Scene
 from gaussian.ui.panels import colored, tex_matrix, tex_number
-from gaussian.ui.text import plain
+from gaussian.ui.text import plain, tex
 
 _MOST_IN_BLOCK = 3
 _BLOCKS = {"a": ("kept", MARGINAL), "b": ("observed", OBSERVED), "c": ("marginalized out", DATA)}
@@ -39,7 +39,12 @@ def formula(scene: Scene) -> None:
         st.html(_partition(scene))
         st.markdown("**To marginalize, keep a block and forget the rest**")
         mean, cov = (colored(_SYMBOLS[name], MARGINAL) for name in ("mean_a", "aa"))
-        panels.formula(rf"p(x_a) = \mathcal{{N}}({mean},\ {cov})")
+        alone = scene.question.model.marginal([scene.roles.predicted])
+        panels.formula(
+            rf"p(x_a) = \mathcal{{N}}({mean},\ {cov})",
+            rf"p({tex(short(alone.names[0], 20))}) = {colored(panels.tex_normal(alone), MARGINAL)}",
+        )
+        st.caption("N takes a mean and a variance or covariance, never a standard deviation.")
     with right, panels.errors():
         _conditioning(scene)
 
@@ -97,11 +102,11 @@ def _with_numbers(scene: Scene, inverse: str) -> list[str]:
         row = tex_matrix(slopes, std[0] / np.where(std[1:], std[1:], 1))
         terms["gain"] = rf"\underbrace{{{row}}}_{{\Sigma_{{ab}} \Sigma_{{bb}}{inverse}}}"
     results = tex_number(after.mean[0], after.std[0] or std[0]), tex_number(after.cov[0, 0])
-    lines = zip(_equations(terms, inverse), results, strict=True)
+    lines = zip(("mean", "variance"), _equations(terms, inverse), results, strict=True)
     spread = colored(tex_number(after.std[0]), CONDITIONAL)
     return [
-        *(f"{equation} = {colored(result, CONDITIONAL)}" for equation, result in lines),
-        rf"\text{{standard deviation}} = \sqrt{{{_COV}}} = {spread}",
+        *(rf"\text{{{word} }}\ {line} = {colored(end, CONDITIONAL)}" for word, line, end in lines),
+        rf"\text{{standard deviation }}\ \sqrt{{{_COV}}} = {spread}",
     ]
 
 

@@ -7,9 +7,10 @@ import streamlit as st
 
 from gaussian.analysis.choices import logged_column
 from gaussian.core.regions import Probability
-from gaussian.core.words import listing, share
-from gaussian.figures import Picture, conditioning_effects, theme
-from gaussian.figures.conditioning_effects import Limit, in_order
+from gaussian.core.words import listing, share, short
+from gaussian.figures import Picture, theme
+from gaussian.figures.condition import effects
+from gaussian.figures.condition.effects import Limit, in_order
 from gaussian.fit.limits import FittedProbability
 from gaussian.fit.question import Question
 from gaussian.ui import inputs, live, state
@@ -41,7 +42,7 @@ def probability(scene: Scene) -> None:
 
         def draw(at: Values) -> Picture:
             moved = [at[ends[side].key] if side in ends else None for side in _SIDES]
-            return conditioning_effects.limits(ask(at), frame, moved, keys)
+            return effects.limits(ask(at), frame, moved, keys)
 
         live.figure(draw, [*scene.controls, *ends.values()], key="condition-limits")
         if len(limits) > 1:
@@ -74,7 +75,7 @@ def _sliders(scene: Scene) -> dict[str, live.Control]:
     present = tuple(side for side in _SIDES if stored[side] is not None)
     default = next((kind for kind, sides in _KINDS.items() if sides == present), "Between")
     kind = inputs.segments(
-        f"Limits on {plain(a)}", f"condition.limit_kind/{a}", list(_KINDS), default
+        f"Limits on {plain(short(a))}", f"condition.limit_kind/{a}", list(_KINDS), default
     )
     found = {}
     for side in _SIDES:

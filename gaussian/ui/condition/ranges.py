@@ -6,7 +6,7 @@ import numpy as np
 
 from gaussian import Gaussian, GaussianError
 from gaussian.figures import marks
-from gaussian.figures.conditioning import Frame
+from gaussian.figures.condition import Frame
 from gaussian.figures.layouts import Span
 from gaussian.fit.question import Question
 from gaussian.ui import live
@@ -37,6 +37,7 @@ def frame(roles: Roles, question: Question, level: float) -> Frame:
         span(model, b, *[question.observed[b]] if question.observed else []),
         headroom * peak,
         level,
+        len(question.observed),
     )
 
 
@@ -61,15 +62,6 @@ def stops(model: Gaussian, name: str, *included: float) -> tuple[float, ...]:
 def variances(model: Gaussian, name: str) -> tuple[float, ...]:
     variance = _held(model, name)[1] ** 2
     return live.by_ratio(variance / 5, variance * 4)
-
-
-def correlations(model: Gaussian, a: str, b: str) -> tuple[float, ...]:
-    """Only those that the other correlations allow."""
-    low, high = model.correlation_range(a, b)
-    if high - low < 1e-6:
-        return (float(model.corr[*model.names.positions([a, b])]),)
-    grid = live.evenly(round(low, 9), round(high, 9), count=150)
-    return tuple(rho for rho in grid if low - 1e-13 <= rho <= high + 1e-13)
 
 
 def round_value(model: Gaussian, name: str, deviations: float = 0) -> float:

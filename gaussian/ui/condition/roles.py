@@ -18,6 +18,7 @@ DROPPED = "condition.dropped"
 PREDICTED = "condition.predicted"
 ACROSS = "condition.across"
 
+_DROP_HELP = "Ignore these variables. That changes nothing about the kept ones."
 _SLICE_HELP = "The observed variable that runs across the figure. The answer is the same for each."
 _STYLE = Path(__file__).with_name("page.css").read_text(encoding="utf-8")
 
@@ -53,12 +54,16 @@ def choose_roles() -> Roles:
             "Observe ($x_b$)", OBSERVED, model.names, [predictor], placeholder="Nothing"
         )
         free = [name for name in model.names if name not in observed]
-        kept = [name for name in free if name not in state.names(DROPPED, free, [])]
+        dropped = state.names(DROPPED, free, [])
+        kept = [name for name in free if name not in dropped]
         if kept:
             predicted = inputs.select(
                 "Predict ($x_a$)", PREDICTED, kept, response if response in kept else None
             )
-        dropped = _drop(free) if model.dim > 2 or not kept else []
+        if model.dim > 2 or not kept:
+            inputs.multiselect(
+                "Marginalize out", DROPPED, free, placeholder="Nothing", help=_DROP_HELP
+            )
         if len(observed) > 1 and kept:
             inputs.select("Slice along", ACROSS, observed, help=_SLICE_HELP)
     if not free:
@@ -70,11 +75,6 @@ def choose_roles() -> Roles:
     across = state.choice(ACROSS, observed, observed[0]) if observed else _partner(model, predicted)
     kept.sort(key=lambda name: name != predicted)
     return Roles(predicted, across, kept, observed, dropped)
-
-
-def _drop(free: list[str]) -> list[str]:
-    told = "Ignore these variables. That changes nothing about the kept ones: see the Formula tab."
-    return inputs.multiselect("Marginalize out", DROPPED, free, placeholder="Nothing", help=told)
 
 
 def default_pair() -> tuple[str, str]:

@@ -10,10 +10,10 @@ import streamlit as st
 from gaussian import Gaussian
 from gaussian.analysis.choices import logged_column
 from gaussian.core.words import short
-from gaussian.figures import Picture, conditioning, theme
+from gaussian.figures import Picture, condition, theme
 from gaussian.fit import Fit
 from gaussian.fit.question import Question
-from gaussian.ui import inputs, live, state
+from gaussian.ui import correlation, inputs, live, state
 from gaussian.ui.condition import ranges
 from gaussian.ui.condition.roles import Roles, default_pair
 from gaussian.ui.text import plain
@@ -34,7 +34,7 @@ def value_key(name: str) -> str:
 class Scene:
     roles: Roles
     question: Question
-    frame: conditioning.Frame
+    frame: condition.Frame
     values: dict[str, live.Control]  # by variable
     edits: list[tuple[live.Control, Edit]]
 
@@ -59,8 +59,8 @@ class Scene:
     def drawing(self) -> Callable[[Values], Picture]:
         ask, sliced = self.asking([]), self.values.get(self.roles.across)
         means = [_MEAN + "b", _MEAN + "a"] if self.edits else []
-        grips = conditioning.Grips(sliced.key if sliced else None, *means)
-        return lambda at: conditioning.picture(ask(at), self.frame, grips)
+        draw = condition.drawer(self.frame, condition.Grips(sliced.key if sliced else None, *means))
+        return lambda at: draw(ask(at))
 
 
 def sliders(roles: Roles) -> Scene:
@@ -81,8 +81,8 @@ def sliders(roles: Roles) -> Scene:
 def _hint(roles: Roles, movable: bool) -> str:
     if not roles.observed:
         return "Choose a variable under **Observe**, to slice the joint at its value."
-    mean = " The blue knob moves the mean." * movable
-    return f"The conditional is the slice through the joint. Drag its orange knob.{mean}"
+    mean = " The blue one moves the mean." * movable
+    return f"Type the observed value, or drag the slice by its orange dot.{mean}"
 
 
 def _offer_copy(roles: Roles) -> None:
@@ -111,7 +111,7 @@ def _value_sliders(roles: Roles, question: Question) -> dict[str, live.Control]:
     many = len(roles.observed) > _MOST_SLIDERS
     found = {
         name: inputs.slider(
-            f"Value $x_b$ of {plain(name)}" if len(name) <= 12 else plain(short(name, 22)),
+            f"Value {'$x_b$ ' * (len(name) <= 12)}of {plain(short(name, 18))}",
             value_key(name),
             question.observed[name],
             ranges.stops(question.model, name, question.observed[name]),
@@ -135,7 +135,7 @@ def _value_table(observed: Values) -> None:
             state.put(value_key(names[row]), inputs.require_number(cell))
 
     frame = pd.DataFrame({"Observed value": observed}, dtype=float)
-    inputs.table("condition.values", frame, store, height=170)
+    inputs.table("condition.values", frame, store, height=140)
 
 
 def _model_sliders(roles: Roles, model: Gaussian) -> list[tuple[live.Control, Edit]]:
@@ -146,17 +146,8 @@ def _model_sliders(roles: Roles, model: Gaussian) -> list[tuple[live.Control, Ed
     def correlate(model: Gaussian, rho: float) -> Gaussian:
         return model.with_correlation(a, b, rho)
 
-    stops = ranges.correlations(model, a, b)
-    rho = inputs.slider(
-        "Correlation ρ",
-        "condition.rho",
-        float(model.corr[i, j]),
-        stops,
-        setter=partial(_change_model, roles, correlate),
-        limits=(-1, 1),
-        disabled=len(stops) < 2,
-        help="The rest of the model allows no other value." if len(stops) < 2 else None,
-    )
+    setter = partial(_change_model, roles, correlate)
+    rho = correlation.slider("condition.rho", model, a, b, setter, count=150)
     found.append((rho, correlate))
     for name, k, letter, role in (a, i, "a", theme.MARGINAL), (b, j, "b", theme.OBSERVED):
         spread = partial(_with, Gaussian.with_variance, name)

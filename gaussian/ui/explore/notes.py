@@ -6,6 +6,7 @@ import numpy as np
 import streamlit as st
 
 from gaussian import Gaussian
+from gaussian.core.words import share, short
 from gaussian.figures.theme import JOINT, MARGINAL, OBSERVED, Role
 from gaussian.ui import panels
 from gaussian.ui.panels import colored, tex_matrix, tex_number
@@ -34,7 +35,7 @@ def single_formulas(curve: Gaussian, role: Role, low: float, high: float) -> Non
             colored(r"P(l \le x \le u)", OBSERVED)
             + r" = \Phi\left(\frac{u-\mu}{\sigma}\right) - \Phi\left(\frac{l-\mu}{\sigma}\right)"
             + rf" = \Phi({tex_number(z_high, 1)}) - \Phi({tex_number(z_low, 1)})"
-            + f" = {tex_number(inside)}"
+            + f" = {tex(share(inside))}"
         )
     st.caption(
         "σ² is the variance and σ the standard deviation. Φ is the cumulative probability of "
@@ -43,14 +44,13 @@ def single_formulas(curve: Gaussian, role: Role, low: float, high: float) -> Non
 
 
 def formulas(model: Gaussian) -> None:
-    spread = np.outer(model.std, model.std)
     panels.formula(
         colored(r"\mathcal{N}(x \mid \mu, \Sigma)", JOINT)
         + r" = \frac{\exp\left(-\frac12 (x-\mu)^\top \Sigma^{-1} (x-\mu)\right)}"
         + r"{\sqrt{(2\pi)^D\,|\Sigma|}}",
         _listed(
             rf"\mu = {tex_matrix(model.mean, model.std)}",
-            rf"\Sigma = {colored(tex_matrix(model.cov, spread), JOINT)}",
+            rf"\Sigma = {colored(panels.tex_covariance(model), JOINT)}",
             *_inverse(model),
         ),
     )
@@ -60,30 +60,32 @@ def formulas(model: Gaussian) -> None:
     st.caption(legend)
 
 
-def pair_formulas(pair: Gaussian) -> None:
+def pair_formulas(pair: Gaussian, with_axes: bool) -> None:
     left, right = st.columns([4, 3])
     with left:
         formulas(pair)
-    marginals = [
-        colored(f"p({tex(name)})", MARGINAL)
-        + rf" = \mathcal{{N}}({tex_number(mean, std)},\ {tex_number(std**2)})"
-        for name, mean, std in zip(pair.names, pair.mean, pair.std, strict=True)
+    lines = [
+        r"\rho = \frac{\Sigma_{12}}{\sqrt{\Sigma_{11}\Sigma_{22}}} = "
+        + tex_number(pair.corr[0, 1], 0.1),
+        _listed(
+            *(
+                f"{colored(f'p({tex(short(name, 14))})', MARGINAL)} = "
+                + panels.tex_normal(pair.marginal([name]))
+                for name in pair.names
+            )
+        ),
     ]
-    long, short = pair.principal_axes().std
+    legend = "Each marginal is N(mean, variance), and each contour says how much lies inside it."
+    if with_axes:
+        lengths = enumerate(pair.principal_axes().std, start=1)
+        lines.append(_listed(*(rf"\sqrt{{\lambda_{i}}} = {tex_number(s)}" for i, s in lengths)))
+        legend += (
+            " The principal axes are the eigenvectors of Σ, and √λ is the standard deviation "
+            "along each."
+        )
     with right:
-        panels.formula(
-            r"\rho = \frac{\Sigma_{12}}{\sqrt{\Sigma_{11}\Sigma_{22}}} = "
-            + tex_number(pair.corr[0, 1], 0.1),
-            _listed(*marginals),
-            _listed(
-                rf"\sqrt{{\lambda_1}} = {tex_number(long)}",
-                rf"\sqrt{{\lambda_2}} = {tex_number(short)}",
-            ),
-        )
-        st.caption(
-            "The principal axes are the eigenvectors of Σ, and √λ is the standard deviation "
-            "along each. Each contour is labelled with the probability inside it."
-        )
+        panels.formula(*lines)
+        st.caption(legend)
 
 
 def single_snippet(

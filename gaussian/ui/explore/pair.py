@@ -31,17 +31,20 @@ def show(model: Gaussian) -> None:
         sliders = parts.pair_sliders(pair, frames)
         with st.container(horizontal=True):
             sampled = inputs.toggle("Samples", "explore.samples", True)
-            with_axes = inputs.toggle("Principal axes", "explore.axes", True)
-        st.caption("Or drag the dots in the figure: the mean, and the ends of the axes.")
+            # Between very different units, the axes say more about the units than the model.
+            with_axes = inputs.toggle("Principal axes", "explore.axes", figures.same_scale(frames))
+        st.caption("The dots in the figure can be dragged too.")
     grips = AxisGrips.of(pair, frames)
     mean_keys, axis_keys = ([c.key for c in group] for group in (sliders.means, grips.controls))
+
+    picture_of = figures.drawer(names, frames, mean_keys, axis_keys)
 
     def draw(at: Mapping[str, float]) -> Picture:
         turned = grips.moved(at)
         shown = edits.with_axes(pair, turned) if turned else sliders.applied(at)
         axes = (turned or grips.axes_of(shown)) if with_axes else None
         samples = shown.sample(SAMPLES, rng=0) if sampled else None
-        picture = figures.picture(shown, frames, mean_keys, axes, axis_keys, samples)
+        picture = picture_of(shown, axes, samples)
         return replace(picture, implied=sliders.spread_of(shown)) if turned else picture
 
     with stage:
@@ -50,7 +53,7 @@ def show(model: Gaussian) -> None:
     inputs.tabs(
         "explore.pair-tab",
         {
-            "Formulas": partial(notes.pair_formulas, pair),
+            "Formulas": partial(notes.pair_formulas, pair, with_axes),
             "3-D surface": lambda: live.chart(figures.surface(pair), key="explore-surface"),
             "Python": partial(notes.pair_snippet, pair, SAMPLES),
         },

@@ -8,11 +8,11 @@ from typing import Any
 import streamlit as st
 
 from gaussian import Gaussian
-from gaussian.core.words import number, short
+from gaussian.core.words import short
 from gaussian.figures.explore.frame import REACH, Frame
 from gaussian.figures.theme import MARGINAL
 from gaussian.fit import Fit
-from gaussian.ui import inputs, live, state
+from gaussian.ui import correlation, inputs, live, state
 from gaussian.ui.explore import edits
 from gaussian.ui.text import plain
 
@@ -43,10 +43,7 @@ def note_on_fit() -> None:
     view = state.current()
     if isinstance(view.source, Fit):
         verdict = f"{plain(view.verdict.headline)} " if view.verdict else ""
-        st.caption(
-            f"{verdict}This page takes the fitted parameters as exact; the Fit page gives their "
-            "confidence intervals. Moving a slider makes an edited copy."
-        )
+        st.caption(f"{verdict}The estimates are shown as exact. Moving one makes an edited copy.")
 
 
 def edit(change: Callable[..., Gaussian], *arguments: Any) -> None:
@@ -150,17 +147,6 @@ def pair_sliders(pair: Gaussian, frames: Sequence[Frame]) -> PairSliders:
             pair.names, pair.cov.diagonal().tolist(), frames, strict=True
         )
     ]
-    low, high = (round(end, 9) for end in state.current().model.correlation_range(a, b))
-    stops = [stop for stop in live.evenly(low, high, 100) if low <= stop <= high]
-    rho = inputs.slider(
-        "Correlation ρ",
-        "explore.rho",
-        float(pair.corr[0, 1]),
-        stops if len(stops) > 1 else live.evenly(-1, 1),
-        setter=partial(edit, Gaussian.with_correlation, a, b),
-        limits=(-1, 1),
-    )
-    if (low, high) != (-1, 1):
-        ends = f"between {number(low, 0.1)} and {number(high, 0.1)}"
-        st.caption(f"The other correlations hold ρ {ends}.")
+    setter = partial(edit, Gaussian.with_correlation, a, b)
+    rho = correlation.slider("explore.rho", state.current().model, a, b, setter)
     return PairSliders(pair, means, variances, rho)

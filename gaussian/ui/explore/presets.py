@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-import streamlit as st
 
 from gaussian import Gaussian
 from gaussian.ui import state
@@ -26,24 +25,6 @@ def _chain(size: int, rho: float) -> Gaussian:
     return Gaussian(np.zeros(size), rho ** np.abs(steps[:, None] - steps))
 
 
-PRESETS = {
-    "Independent": (_pair(0, (1.5, 0.75)), TWO),
-    "Correlated": (_pair(0.7), TWO),
-    "Nearly singular": (_pair(0.99), TWO),
-    "Chain of 5": (_chain(5, 0.8), MANY),
-    "Chain of 30": (_chain(30, 0.9), MANY),
-}
-
-
-def buttons() -> None:
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", width="content"):
-        st.caption("Presets", width="content")
-        for name, (model, view) in PRESETS.items():
-            st.button(
-                name, f"preset:{name}", on_click=_adopt, args=[name, model, view], size="small"
-            )
-
-
 def _adopt(
     name: str, model: Gaussian, view: str, controls: Mapping[str, Any] | None = None
 ) -> None:
@@ -62,6 +43,17 @@ def _about_one(label: str, lesson: str, controls: Mapping[str, Any]) -> Prompt:
 def _about(label: str, lesson: str, name: str, model: Gaussian, view: str = TWO) -> Prompt:
     return Prompt(label, partial(_adopt, name, model, view), lesson)
 
+
+PRESETS = [
+    _about(name, "", name, model, view)
+    for name, model, view in [
+        ("Independent", _pair(0, (1.5, 0.75)), TWO),
+        ("Correlated", _pair(0.7), TWO),
+        ("Nearly singular", _pair(0.99), TWO),
+        ("Chain of 5", _chain(5, 0.8), MANY),
+        ("Chain of 30", _chain(30, 0.9), MANY),
+    ]
+]
 
 FOR_ONE = [
     _about_one(
@@ -101,7 +93,7 @@ FOR_TWO = [
     ),
     _about(
         "Turn an ellipse",
-        "Drag the grey handle round. Variances and ρ change, but the determinant does not.",
+        "Drag the grey dot round. Variances and ρ change, but the determinant does not.",
         "Long ellipse",
         _pair(0, (1.8, 0.6)),
     ),

@@ -1,7 +1,7 @@
 """The view of one variable, beside curves to compare it with."""
 
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import lru_cache, partial
 
 import streamlit as st
 
@@ -31,9 +31,11 @@ def show(model: Gaussian) -> None:
         interval = _interval_controls(own, frame)
         sizes = _sample_controls()
 
+    picture_of, normal = figures.drawer(name, frame), lru_cache(2 * count)(Gaussian)
+
     def curve_at(at: Mapping[str, float], index: int) -> figures.Curve:
         mean, variance = curves[index]
-        shown = Gaussian(at[mean.key], at[variance.key], [labels[index]])
+        shown = normal(at[mean.key], at[variance.key], (labels[index],))
         return figures.Curve(shown, figures.ROLES[index], mean.key, variance.key)
 
     def ends_at(at: Mapping[str, float], curve: Gaussian) -> tuple[float, float]:
@@ -49,7 +51,7 @@ def show(model: Gaussian) -> None:
         main = shown[chosen].model
         limits = figures.Interval(ends_at(at, main), [control.key for control in interval])
         samples = main.sample(int(at[sizes[0].key]), seed)[:, 0] if sizes else None
-        return figures.picture(shown, shown[chosen], limits, samples, frame, name)
+        return picture_of(shown, shown[chosen], limits, samples)
 
     seed = state.integer("explore.seed", 0, 0, 10**9)
     everything = [*(control for curve in curves for control in curve), *interval, *sizes]

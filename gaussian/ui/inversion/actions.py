@@ -4,7 +4,7 @@ import streamlit as st
 
 from gaussian.ui import panels, state
 from gaussian.ui.inversion import stored
-from gaussian.ui.inversion.experiment import Experiment
+from gaussian.ui.inversion.experiment import MOST, Experiment
 
 _PREFIX = "Posterior of "
 
@@ -19,9 +19,14 @@ def buttons(experiment: Experiment) -> None:
         on_click=_adopt,
         disabled=not experiment.scene.posterior,
     )
-    if missing := len(experiment.y) - len(experiment.scene.readings):
-        label = "Simulate a reading" if missing == 1 else f"Simulate {missing} readings"
-        row.button(label, "inversion.simulate", icon=":material/casino:", on_click=_simulate)
+    row.button(
+        "Take another reading",
+        "inversion.another",
+        help="Uses the next reading. One that has no value yet is drawn at random from the model.",
+        icon=":material/add:",
+        on_click=_take_another,
+        disabled=len(experiment.scene.used) == MOST,
+    )
 
 
 def _adopt() -> None:
@@ -40,7 +45,7 @@ def _adopt() -> None:
     )
 
 
-def _simulate() -> None:
-    if len((experiment := stored.load()).scene.readings) < len(experiment.y):
+def _take_another() -> None:
+    if len((experiment := stored.load()).scene.used) < MOST:
         with panels.refusals():
-            state.apply(stored.as_controls(experiment.simulated()))
+            state.apply(stored.as_controls(experiment.with_one_more()))

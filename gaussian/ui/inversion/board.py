@@ -61,14 +61,15 @@ class Board:
     def figure(self) -> None:
         listed = [*self.readings.values(), *self.main, *self.count, *self.prior, *self.sensor]
         by_key = {dial.key: dial for dial in listed}
-        grips = Grips(_keys(self.means), _keys(self.readings))
+        picture_of = inversion.drawer(self.frame, Grips(_keys(self.means), _keys(self.readings)))
+        rest = self.experiment.about(self.drawn)
 
         def draw(at: Mapping[str, float]) -> Picture:
-            moved = self.experiment
+            moved = rest
             for key, dial in by_key.items():
                 if at[key] != dial.value:
                     moved = dial.edit(moved, at[key])
-            return inversion.picture(moved.scene, self.frame, grips)
+            return picture_of(moved.scene)
 
         live.figure(draw, [dial.control() for dial in by_key.values()], key="inversion")
 

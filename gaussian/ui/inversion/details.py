@@ -1,5 +1,6 @@
 """What explains the figure: the graph, the formulas, the numbers and the code."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from string import Template
 
@@ -15,13 +16,12 @@ from gaussian.figures.inversion import Scene
 from gaussian.figures.theme import EVIDENCE, LIKELIHOOD, OBSERVED, POSTERIOR, PRIOR
 from gaussian.ui import live, panels
 from gaussian.ui.inversion.experiment import Experiment
-from gaussian.ui.panels import array_code, colored, tex_matrix
+from gaussian.ui.panels import array_code, colored, tex_covariance, tex_matrix, tex_normal
 from gaussian.ui.text import plain
 
 _GRAPH = Template(Path(__file__).with_name("graph.html").read_text(encoding="utf-8")).substitute(
     prior=PRIOR.color, observed=OBSERVED.color, shaded=OBSERVED.tint(0.2)
 )
-_MOST_LISTED = 6
 _SYMBOLS = r"""
 | Symbol | Meaning |
 | --- | --- |
@@ -29,11 +29,12 @@ _SYMBOLS = r"""
 | $\mu,\ \Sigma$ | Its mean and covariance beforehand: the current model |
 | $y$ | The readings: $Ax + b$, plus noise |
 | $A$ | The weight of each variable (column) in each reading (row) |
-| $b$ | The offset of each reading |
+| $b$ | The offset of each reading{namesake} |
 | $L$ | The precision of the noise. Its covariance is $L^{{-1}}$ |
-| $\sigma$ | The noise's standard deviation (std). One reading has $L = 1/\sigma^2$ |
+| $\sigma$ | The noise's standard deviation. One reading has $L = 1/\sigma^2$ |
 | $\mu_*,\ \Sigma_*$ | The mean and covariance of $x$ after measuring |
-| $\mathcal N(m, C)$ | The Gaussian with mean $m$ and covariance $C$ |
+| $\mathcal N(m, C)$ | The Gaussian with mean $m$ and variance or covariance $C$ |
+| $I$ | The identity matrix |
 """
 
 
@@ -44,10 +45,13 @@ def graph(scene: Scene, reading: str) -> None:
     terms = {name: weight for name, weight in weights if weight}
     offset, std = float(scene.sensor.noise.mean[row]), scene.sensor.noise.std[row]
     rule = str(Dependency(reading, terms, offset)) if terms else f"{reading} = {number(offset)}"
+    unknown = f"**x = ({_listed(scene.prior.names, 3)})** and "
+    if len("".join(scene.prior.names[:3]) + rule) > 32:  # the line has no room for both
+        unknown = ""
     with st.container(horizontal=True, vertical_alignment="center"):
         st.html(_GRAPH, width="content")
         with st.container(key="stale-rule", width="content"):
-            st.markdown(f"Here **{plain(short(rule, 44))}{' + noise' * bool(std)}**")
+            st.markdown(f"Here {unknown}**{plain(short(rule, 44))}{' + noise' * bool(std)}**")
 
 
 def formulas(scene: Scene) -> None:
@@ -55,20 +59,24 @@ def formulas(scene: Scene) -> None:
     prior, noise, evidence = scene.prior, sensor.noise, sensor.evidence(scene.prior)
     left, right = st.columns([5, 4], gap="large")
     with left:
-        weights, offset = tex_matrix(sensor.matrix), tex_matrix(noise.mean, noise.std)
+        offset = f" + {tex_matrix(noise.mean, noise.std)}" if noise.mean.any() else ""
+        signal = rf"{tex_matrix(sensor.matrix)}\,x{offset}"
         panels.formula(
             colored(r"\textbf{Prior}\quad p(x)", PRIOR)
-            + rf" = \mathcal N(\mu,\ \Sigma) = {_normal(prior)}",
+            + rf" = \mathcal N(\mu,\ \Sigma) = {tex_normal(prior)}",
             colored(r"\textbf{Likelihood}\quad p(y \mid x)", LIKELIHOOD)
             + r" = \mathcal N(Ax + b,\ L^{-1})"
-            + rf" = \mathcal N\left({weights}\,x + {offset},\ {_covariance(noise)}\right)",
+            + rf" = \mathcal N\left({signal},\ {tex_covariance(noise)}\right)",
             colored(r"\textbf{Evidence}\quad p(y)", EVIDENCE)
-            + rf" = \mathcal N(A\mu + b,\ L^{{-1}} + A \Sigma A^\top) = {_normal(evidence)}",
+            + rf" = \mathcal N(A\mu + b,\ L^{{-1}} + A \Sigma A^\top) = {tex_normal(evidence)}",
         )
         _posterior_formula(scene, evidence, invertible=all(g.rank == g.dim for g in (prior, noise)))
-    listed = [f"*{plain(short(name))}*" for name in prior.names[:_MOST_LISTED]]
-    more = f" and {prior.dim - _MOST_LISTED} more" * (prior.dim > _MOST_LISTED)
-    right.markdown(_SYMBOLS.format(variables=", ".join(listed) + more))
+    namesake = ". It is not the variable named b" * ("b" in prior.names)
+    right.markdown(_SYMBOLS.format(variables=_listed(prior.names, 6), namesake=namesake))
+
+
+def _listed(names: Sequence[str], most: int) -> str:
+    return ", ".join([*(plain(short(name)) for name in names[:most]), *["…"] * (len(names) > most)])
 
 
 def _posterior_formula(scene: Scene, evidence: Gaussian, invertible: bool) -> None:
@@ -76,7 +84,7 @@ def _posterior_formula(scene: Scene, evidence: Gaussian, invertible: bool) -> No
     if scene.posterior:
         values = [scene.readings[name] for name in scene.used]
         given = "y = " + colored(tex_matrix(values, evidence.std), OBSERVED)
-        result = " = " + colored(_normal(scene.posterior), POSTERIOR)
+        result = " = " + colored(tex_normal(scene.posterior), POSTERIOR)
     title = colored(rf"\textbf{{Posterior}}\quad p(x \mid {given})", POSTERIOR)
     rules = [
         r"\Sigma_* = (\Sigma^{-1} + A^\top L A)^{-1}",
@@ -100,16 +108,20 @@ def _posterior_formula(scene: Scene, evidence: Gaussian, invertible: bool) -> No
 
 def numbers(scene: Scene) -> None:
     """Every variable before and after, and every reading beside what was expected."""
-    left, right = st.columns(2)
-    columns = _columns("prior", scene.prior)
+    columns = _columns(scene.prior, "before")
     if scene.posterior:
-        columns |= _columns("posterior", scene.posterior)
-    left.dataframe(pd.DataFrame(columns, list(scene.prior.names)))
+        columns |= _columns(scene.posterior, "after")
+    st.caption("SD is the standard deviation. Before is the prior, and after is the posterior.")
+    panels.table(pd.DataFrame(columns, list(scene.prior.names)))
     names = scene.evidence.names
-    observed = [f"{scene.readings[name]:.12g}" if name in scene.readings else "" for name in names]
-    columns = _columns("evidence", scene.evidence) | {"observed": observed}
-    used = [name in scene.used for name in names]
-    right.dataframe(pd.DataFrame(columns, list(names)).assign(used=used))
+    observed = {
+        name: number(value, digits=12) + " (not used)" * (name not in scene.used)
+        for name, value in scene.readings.items()
+    }
+    columns = _columns(scene.evidence, "expected")
+    columns["Observed"] = [observed.get(name, "none yet") for name in names]
+    st.caption("What was expected of each reading is the evidence.")
+    panels.table(pd.DataFrame(columns, list(names)))
 
 
 def steps(scene: Scene, variables: list[str]) -> None:
@@ -145,16 +157,8 @@ def code(experiment: Experiment) -> None:
     )
 
 
-def _normal(model: Gaussian) -> str:
-    return rf"\mathcal N\left({tex_matrix(model.mean, model.std)},\ {_covariance(model)}\right)"
-
-
-def _covariance(model: Gaussian) -> str:
-    return tex_matrix(model.cov, np.outer(model.std, model.std))
-
-
-def _columns(title: str, model: Gaussian) -> dict[str, list[str]]:
+def _columns(model: Gaussian, when: str) -> dict[str, list[str]]:
     return {
-        f"{title} mean": [number(m, s, 5) for m, s in zip(model.mean, model.std, strict=True)],
-        f"{title} std": [number(std, digits=5) for std in model.std],
+        f"Mean {when}": [number(m, s, 5) for m, s in zip(model.mean, model.std, strict=True)],
+        f"SD {when}": [number(std, digits=5) for std in model.std],
     }

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from gaussian import Gaussian
 from gaussian.core.words import short
 from gaussian.figures.layouts import Span
 from gaussian.figures.theme import LIKELIHOOD, OBSERVED, POSTERIOR, PRIOR, Role
@@ -15,7 +14,7 @@ from gaussian.ui.text import plain
 Edit = Callable[[Experiment, float], Experiment]
 
 _ANY, _POSITIVE = (-state.LARGEST, state.LARGEST), (0, state.LARGEST)
-_LONGEST_NAME = 13
+_LONGEST_NAME = 15
 
 
 @dataclass(frozen=True)
@@ -54,9 +53,9 @@ def noise(experiment: Experiment, row: int) -> Dial:
     """Many readings with the same noise are taken for one instrument, and share a dial."""
     key, size = f"inversion.noise{row + 1}", _expected(experiment, row)
     stops = live.steady(key, (0.0, *live.by_ratio(size / 50, 4 * size)))
-    label, edit = f"Noise std {_symbol('σ', experiment, row)}", _cell("std", row)
+    label, edit = f"Noise std. dev. {_symbol('σ', experiment, row)}", _cell("std", row)
     if len(experiment.std) > 2 and len(set(experiment.std)) == 1:
-        label, edit = "Noise std $σ$ of each", _cell("std", slice(None))
+        label, edit = "Noise std. dev. $σ$ of each", _cell("std", slice(None))
     return Dial(key, label, LIKELIHOOD, float(experiment.std[row]), stops, edit, _POSITIVE)
 
 
@@ -70,12 +69,18 @@ def offset(experiment: Experiment, row: int) -> Dial:
 
 def weight(experiment: Experiment, row: int, name: str, line: Span | None = None) -> Dial:
     """An entry of A. For a ``line``, that of the slope is where the point stands."""
-    key, cell = f"inversion.weight{row + 1}/{name}", (row, experiment.variables.index(name))
-    value = float(experiment.matrix[cell])
-    reach = 2 * max(_expected(experiment, row) / unit(_alone(experiment, name)), abs(value))
+
+    def edit(before: Experiment, value: float) -> Experiment:
+        return before.with_cell("matrix", (row, before.variables.index(name)), value)
+
+    key = f"inversion.weight{row + 1}/{name}"
+    value = float(experiment.matrix[row, experiment.variables.index(name)])
+    reach = 2 * max(_expected(experiment, row) / unit(experiment.model, name), abs(value))
     stops = live.steady(key, live.evenly(*line or (-reach, reach)))
-    label = f"Position {_symbol('t', experiment, row)}" if line else f"$A$ entry for {_label(name)}"
-    return Dial(key, label, LIKELIHOOD, value, stops, _cell("matrix", cell))
+    label = (
+        f"Position {_symbol('t', experiment, row)}" if line else f"Weight of {_label(name)} in $A$"
+    )
+    return Dial(key, label, LIKELIHOOD, value, stops, edit)
 
 
 def count(experiment: Experiment) -> Dial:
@@ -91,10 +96,10 @@ def mean(experiment: Experiment, name: str, span: Span) -> Dial:
     def edit(before: Experiment, value: float) -> Experiment:
         return before.but(model=before.model.with_mean(name, value))
 
-    own = _alone(experiment, name)
-    key, value = f"inversion.mean/{name}", float(own.mean[0])
+    model, key = experiment.model, f"inversion.mean/{name}"
+    value, size = float(model.mean[model.names.index(name)]), unit(model, name)
     if not span[0] <= value <= span[1]:  # zoomed in elsewhere
-        span = min(span[0], value - unit(own)), max(span[1], value + unit(own))
+        span = min(span[0], value - size), max(span[1], value + size)
     stops = live.steady(key, live.evenly(*span))
     return Dial(key, f"Mean of {_label(name)}", PRIOR, value, stops, edit)
 
@@ -103,18 +108,15 @@ def std(experiment: Experiment, name: str) -> Dial:
     def edit(before: Experiment, value: float) -> Experiment:
         return before.but(model=before.model.with_variance(name, value**2))
 
-    key, own = f"inversion.spread/{name}", _alone(experiment, name)
-    stops = live.steady(key, live.by_ratio(unit(own) / 10, 4 * unit(own)))
-    return Dial(key, f"Std of {_label(name)}", PRIOR, float(own.std[0]), stops, edit, _POSITIVE)
-
-
-def _alone(experiment: Experiment, variable: str) -> Gaussian:
-    return experiment.scene.prior.marginal([variable])
+    model, key = experiment.model, f"inversion.spread/{name}"
+    value, size = float(model.std[model.names.index(name)]), unit(model, name)
+    stops = live.steady(key, live.by_ratio(size / 10, 4 * size))
+    return Dial(key, f"Std. dev. of {_label(name)}", PRIOR, value, stops, edit, _POSITIVE)
 
 
 def _expected(experiment: Experiment, row: int) -> float:
     """How far a reading is expected to vary."""
-    return unit(experiment.scene.evidence.marginal([experiment.names[row]]))
+    return unit(experiment.scene.evidence, experiment.names[row])
 
 
 def _cell(field: str, index: object) -> Edit:

@@ -1,7 +1,9 @@
 """A prior, a sensor and its readings, in the form in which the page edits them."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Any, Self
 
 import numpy as np
@@ -57,6 +59,15 @@ class Experiment:
     def but(self, **changes: Any) -> Self:
         return replace(self, **changes)
 
+    def about(self, names: Collection[str]) -> Self:
+        """Without the other variables that no reading depends on: they change nothing for these."""
+        wanted = np.array([name in names for name in self.variables]) | self.matrix.any(axis=0)
+        if wanted.all():
+            return self
+        kept = tuple(compress(self.variables, wanted))
+        model = self.scene.prior.marginal(kept)
+        return self.but(model=model, variables=kept, matrix=self.matrix[:, wanted])
+
     def with_cell(self, field: str, index: Any, value: float) -> Self:
         edited = getattr(self, field).copy()
         edited[index] = value
@@ -73,11 +84,16 @@ class Experiment:
         sensor = {field: getattr(self, field)[rows] for field in ("matrix", "offset", "std")}
         return self.but(**sensor, corr=corr, y=y, count=size)
 
-    def simulated(self) -> Self:
-        """With a random value, in keeping with the others, for each reading that has none."""
-        y = self.y.copy()
-        y[np.isnan(y)] = self.scene.evidence.condition(self.scene.readings).sample(1)[0]
-        return self.but(y=y, count=len(y))
+    def with_one_more(self) -> Self:
+        """With the next reading used. It is simulated, if it has no value."""
+        waiting = (row for row, name in enumerate(self.names) if name not in self.scene.used)
+        row = next(waiting, len(self.y))
+        longer = self.resized(max(row + 1, len(self.y)))
+        if math.isnan(longer.y[row]):
+            expected = longer.scene.evidence.condition(longer.scene.readings)
+            value = expected.marginal([longer.names[row]]).sample(1).item()
+            longer = longer.with_cell("y", row, value)
+        return longer.but(count=max(row + 1, self.count))
 
     def updated(self) -> Self:
         """With the posterior as the model, and without the readings that it has taken in.
@@ -96,9 +112,10 @@ def reading_names(size: int) -> Names:
     return Names.of(None if size > 1 else ["y"], size, prefix="y")
 
 
-def unit(single: Gaussian) -> float:
-    """One variable's standard deviation or, for a constant, a size that can stand in for it."""
-    return float(single.std[0] or abs(single.mean[0]) or 1)
+def unit(model: Gaussian, name: str) -> float:
+    """A variable's standard deviation or, for a constant, a size that can stand in for it."""
+    i = model.names.index(name)
+    return float(model.std[i] or abs(model.mean[i]) or 1)
 
 
 def example(
@@ -110,7 +127,7 @@ def example(
     """
     prior = model.marginal(variables)
     read = int((prior.std > 0).argmax())
-    mean, std = float(prior.mean[read]), unit(prior.marginal([variables[read]]))
+    mean, std = float(prior.mean[read]), unit(prior, variables[read])
     digits = 1 - math.floor(math.log10(std))
     y = [round(mean + step * std, digits) for step in np.ravel(distance).tolist()]
     matrix = np.eye(prior.dim)[[read] * len(y)]

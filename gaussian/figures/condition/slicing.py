@@ -1,15 +1,16 @@
 """Marginal | joint | conditional, around one vertical axis: that of the predicted variable."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from math import nan
-from typing import Any
 
 import numpy as np
 
 from gaussian import Gaussian, GaussianError
 from gaussian.core.words import number, short
 from gaussian.figures import layouts, marks
-from gaussian.figures.conditioning_words import outcome
+from gaussian.figures.condition.words import outcome
 from gaussian.figures.layouts import Span
 from gaussian.figures.picture import Handle, Layout, Picture, Trace
 from gaussian.figures.theme import (
@@ -29,7 +30,7 @@ _LEFT: Trace = {"panel": 1}
 _MIDDLE: Trace = {"panel": 2}
 _RIGHT: Trace = {"panel": 3}
 _QUIET: Trace = {"hoverinfo": "skip"}
-_FAINT: Trace = {"opacity": 0.55, "width": 1.5, "fillcolor": MARGINAL.tint(0.1)}
+_FAINT: Trace = {"opacity": 0.55, "width": 1.5, "shade": 0.1}
 _WITHIN: Layout = {"ticklabeloverflow": "hide past domain"}  # clear of the next panel's zero
 _DOTTED = Role(CONDITIONAL.color, "dot")
 
@@ -44,6 +45,7 @@ class Frame:
     across_span: Span
     density: float  # the end of both density axes
     level: float = 0.95
+    observed: int = 1  # how many variables are
 
 
 @dataclass(frozen=True)
@@ -55,55 +57,71 @@ class Grips:
     mean_predicted: str | None = None
 
 
-def picture(question: Question, frame: Frame, grips: Grips) -> Picture:
-    """Values that the model rules out leave the conditional empty, and the headline says why."""
-    a, b = frame.predicted, frame.across
-    marginal, pair = question.model.marginal([a]), question.model.marginal([b, a])
-    value = question.observed.get(b, nan)
-    others = {name: x for name, x in question.observed.items() if name != b}
-    sliced, conditional, interval = pair, None, (nan, nan)
-    try:
-        interval = question.interval(a, frame.level)
-        sliced = question.model.condition(others).marginal([b, a]) if others else pair
-        conditional = question.conditional.marginal([a])
-        headline = outcome(question, marginal, conditional, interval, frame.level)
-    except GaussianError as error:
-        headline = strong(escape(str(error)), FLAGGED)
-    data = [
-        _density(marginal, MARGINAL, frame, meta="marginal", **_LEFT),
-        *marks.contours(sliced, JOINT, name="joint", showlegend=False, **_MIDDLE),
-        *(_slice(sliced, value, frame) if question.observed else []),
-        _density(marginal, MARGINAL, frame, meta="marginal behind", **_FAINT, **_RIGHT),
-        _density(conditional, CONDITIONAL, frame, meta="conditional", **_RIGHT),
-        *_answer(conditional, value, interval, frame),
-    ]
-    if others:
-        before: Trace = {"name": "90% before observing", "width": 1.25, "opacity": 0.7}
-        x, y = pair.ellipse(0.9).T
-        data.append(marks.line(x, y, MARGINAL, **before, **_MIDDLE))
-    handles = _handles(pair, value, frame, grips)
-    return Picture(data, _layout(frame, len(question.observed)), handles, headline)
+def drawer(frame: Frame, grips: Grips) -> Callable[[Question], Picture]:
+    """Draws a question, and keeps from the last one whatever has not changed.
+
+    Values that the model rules out leave the conditional empty, and the headline says why.
+    """
+    a, b, layout = frame.predicted, frame.across, _layout(frame)
+    sideways: Trace = {"sideways": True, "shade": 0.18, "spike": frame.density}
+
+    @lru_cache(maxsize=1)
+    def draw_marginal(marginal: Gaussian) -> tuple[Trace, Trace]:
+        return (
+            marks.density(marginal, MARGINAL, meta="marginal", **sideways, **_LEFT),
+            marks.density(marginal, MARGINAL, meta="marginal behind", **sideways | _FAINT | _RIGHT),
+        )
+
+    @lru_cache(maxsize=1)
+    def draw_joint(model: Gaussian, *others: tuple[str, float]) -> tuple[Gaussian, list[Trace]]:
+        pair = model.marginal([b, a])
+        sliced = model.condition(dict(others)).marginal([b, a]) if others else pair
+        data = marks.contours(sliced, JOINT, name="joint", showlegend=False, **_MIDDLE)
+        if frame.observed:
+            data.append(_conditional_means(sliced, frame))
+        if frame.observed > 1:
+            before: Trace = {"name": "90% before observing", "width": 1.25, "opacity": 0.7}
+            x, y = pair.ellipse(0.9).T
+            data.append(marks.line(x, y, MARGINAL, **before, **_MIDDLE))
+        return pair, data
+
+    def draw(question: Question) -> Picture:
+        value, marginal = question.observed.get(b, nan), question.model.marginal([a])
+        conditional, interval, others = None, (nan, nan), []
+        try:
+            interval = question.interval(a, frame.level)
+            conditional = question.conditional.marginal([a])
+            others = [item for item in question.observed.items() if item[0] != b]
+            headline = outcome(question, marginal, conditional, interval, frame.level)
+        except GaussianError as error:
+            headline = strong(escape(str(error)), FLAGGED)
+        pair, joint = draw_joint(question.model, *others)
+        data = [
+            *draw_marginal(marginal),
+            *joint,
+            *(_slice(value, frame) if frame.observed else []),
+            marks.density(conditional, CONDITIONAL, meta="conditional", **sideways, **_RIGHT),
+            *_answer(conditional, value, interval, frame),
+        ]
+        return Picture(data, layout, _handles(pair, value, frame, grips), headline)
+
+    return draw
 
 
-def _density(model: Gaussian | None, role: Role, frame: Frame, **more: Any) -> Trace:
-    """A density on its side. A constant's is a spike as long as the panel."""
-    if model is not None and model.rank:
-        return marks.density(model, role, sideways=True, **{"shade": 0.18} | more)
-    at = nan if model is None else model.mean[0]
-    spike: Trace = {"width": 2.5, "fill": "tozerox", "fillcolor": role.tint(0.18)}
-    return marks.line([0, frame.density], [at, at], role, **spike | more)
-
-
-def _slice(joint: Gaussian, value: float, frame: Frame) -> list[Trace]:
-    """The cut at the observed value, and the line of conditional means."""
+def _conditional_means(joint: Gaussian, frame: Frame) -> Trace:
     ends = np.array(frame.across_span)
     means = joint.mean[1] + joint.slopes([frame.across])[0, 0] * (ends - joint.mean[0])
-    text = [" " + number(value, np.ptp(ends), digits=5)]
+    style = _QUIET | _MIDDLE
+    return marks.line(ends, means, CONDITIONAL, width=1.5, name="conditional means", **style)
+
+
+def _slice(value: float, frame: Frame) -> list[Trace]:
+    low, high = frame.across_span
+    text = ["\N{NBSP}" + number(value, high - low, digits=5)]
     style = _QUIET | _MIDDLE
     return [
         marks.line([value, value], frame.predicted_span, OBSERVED, name="observed", **style),
         marks.labels([value], [_inside(frame, 0.96)], text, OBSERVED, at="middle right", **style),
-        marks.line(ends, means, CONDITIONAL, width=1.5, name="conditional means", **style),
     ]
 
 
@@ -139,16 +157,16 @@ def _inside(frame: Frame, share: float) -> float:
     return low + share * (high - low)
 
 
-def _layout(frame: Frame, observed: int) -> Layout:
-    a, b = (escape(name) for name in (frame.predicted, frame.across))
+def _layout(frame: Frame) -> Layout:
+    a, b = escape(frame.predicted), escape(frame.across)
     up = layouts.axis(short(frame.predicted, 40), frame.predicted_span)
     across = layouts.axis(short(frame.across, 40), frame.across_span, **_WITHIN)
     if max(len(a), len(b)) > _LONGEST_IN_TITLE:
         a, b = "x<sub>a</sub>", "x<sub>b</sub>"
         up["title"]["text"] += f" ({a})"
         across["title"]["text"] += f" ({b})"
-    rest = " | the other observed values" if observed > 1 else ""
-    given = {0: "", 1: f" | {b}"}.get(observed, " | all observed")
+    rest = " | the other observed values" if frame.observed > 1 else ""
+    given = {0: "", 1: f" | {b}"}.get(frame.observed, " | all observed")
     titles = [
         (strong("Marginal", MARGINAL), f"p({a})"),
         (strong("Joint", JOINT), f"p({a}, {b}{rest})"),

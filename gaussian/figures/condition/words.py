@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from gaussian import Gaussian
-from gaussian.core.words import number, short
+from gaussian.core.words import number
 from gaussian.figures.layouts import Span
-from gaussian.figures.theme import CONDITIONAL, FLAGGED, MARGINAL, OBSERVED, escape, strong
+from gaussian.figures.theme import CONDITIONAL, FLAGGED, MARGINAL, OBSERVED, named, strong
 from gaussian.fit import Fit
 from gaussian.fit.question import Question
 
@@ -19,7 +19,7 @@ def given(observed: Mapping[str, float]) -> str:
     if len(observed) > _MOST_NAMED:
         return f"Given the {len(observed)} observed values"
     parts = [
-        f"{escape(short(name))} = {strong(number(value, digits=12), OBSERVED)}"
+        f"{named(name)} = {strong(number(value, digits=12), OBSERVED)}"
         for name, value in observed.items()
     ]
     return "Given " + " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
@@ -29,7 +29,7 @@ def outcome(
     question: Question, before: Gaussian, after: Gaussian, interval: Span, level: float
 ) -> str:
     """What the observed values say about the one variable of ``before`` and ``after``."""
-    start = f"{given(question.observed)}, {escape(short(before.names[0]))}"
+    start = f"{given(question.observed)}, {named(before.names[0])}"
     mean = strong(number(after.mean[0], after.std[0] or 1e-3 * before.std[0]), CONDITIONAL)
     caution = " " + strong(EXTRAPOLATION, FLAGGED) if question.extrapolates else ""
     if not after.rank:

@@ -5,15 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from gaussian import Gaussian
-from gaussian.core.arrays import Array
 from gaussian.core.words import number, share, short
 from gaussian.figures import layouts, marks
-from gaussian.figures.conditioning import Frame
-from gaussian.figures.conditioning_words import given
+from gaussian.figures.condition.slicing import Frame
+from gaussian.figures.condition.words import given
 from gaussian.figures.layouts import Span
 from gaussian.figures.pairs import PairGrid
 from gaussian.figures.picture import Handle, Picture, Trace
-from gaussian.figures.theme import CONDITIONAL, DATA, GUIDE, MARGINAL, escape, strong
+from gaussian.figures.theme import CONDITIONAL, DATA, GUIDE, MARGINAL, named, strong
 from gaussian.fit.question import Question
 
 Limit = tuple[float | None, float | None]
@@ -48,7 +47,7 @@ def pair(question: Question, names: Sequence[str], spans: Sequence[Span]) -> Pic
 def _correlation(before: Gaussian, after: Gaussian) -> str:
     if not after.std[:2].all():
         return ""
-    a, b = (escape(short(name)) for name in before.names[:2])
+    a, b = map(named, before.names[:2])
     old = strong(number(before.corr[0, 1], 1), MARGINAL)
     new = strong(number(after.corr[0, 1], 1), CONDITIONAL)
     return f"The correlation of {a} and {b} is {old} before, and {new} after."
@@ -69,8 +68,8 @@ def limits(
     ]
     data: list[Trace] = [
         marks.density(before, MARGINAL, shade=0, width=1.5, name="before"),
-        marks.density(after, CONDITIONAL, shade=0, name="after"),
-        marks.area(*_shaded(after, limit), CONDITIONAL, shade=0.3, meta="inside", hoverinfo="skip"),
+        marks.density(after, CONDITIONAL, shade=0, spike=frame.density, name="after"),
+        marks.between(after, *limit, CONDITIONAL, meta="inside"),
         *(marks.line([end, end], [0, frame.density], GUIDE, hoverinfo="skip") for end in placed),
     ]
     handles = [
@@ -83,7 +82,7 @@ def limits(
         height=280,
     )
     headline = (
-        f"{given(question.observed)}, {escape(short(a))} is {_within(limit)} with probability "
+        f"{given(question.observed)}, {named(a)} is {_within(limit)} with probability "
         f"{strong(new, CONDITIONAL)} (before: {strong(old, MARGINAL)})."
     )
     return Picture(data, layout, handles, headline)
@@ -97,17 +96,6 @@ def in_order(ends: Sequence[float | None]) -> Limit:
 
 def _within(limit: Limit) -> str:
     low, high = (None if end is None else strong(number(end, digits=12)) for end in limit)
-    return (
-        f"between {low} and {high}"
-        if low and high
-        else f"at least {low}"
-        if low
-        else f"at most {high}"
-    )
-
-
-def _shaded(model: Gaussian, limit: Limit) -> tuple[Array, Array]:
-    if not model.rank:
-        return np.empty(0), np.empty(0)
-    values = np.clip(marks.curve(model)[0], *limit)
-    return np.pad(values, 1, "edge"), np.pad(model.pdf(values[:, None]), 1)
+    if low and high:
+        return f"between {low} and {high}"
+    return f"at least {low}" if low else f"at most {high}"

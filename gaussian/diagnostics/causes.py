@@ -22,6 +22,7 @@ Kind = Literal[
     "shape",
 ]
 
+_UNDERSTATED = "The fit understates small chances, so trust the share seen in the data first."
 _COUNTS = {2: "two", 3: "three", 4: "four", 5: "five", 6: "six", 7: "seven", 8: "eight", 9: "nine"}
 
 
@@ -53,6 +54,16 @@ def second_group(part: float, column: str) -> Cause:
     )
 
 
+def other_pattern(part: float, column: str) -> Cause:
+    """Many flagged rows with no empty stretch before them: a curve gives that too."""
+    return _cause(
+        "second group",
+        f"{share(part)} of the rows stray from the pattern of the rest",
+        f"So many are a second group or a bend, not odd rows. Look first at {column!r}.",
+        column,
+    )
+
+
 def odd_rows(count: int, column: str) -> Cause:
     rows, them = (f"{count:,} odd rows lie", "them") if count > 1 else ("one odd row lies", "it")
     return _cause(
@@ -77,9 +88,9 @@ def skewed(column: Column, try_log: bool) -> Cause:
 def rounding(column: Column) -> Cause:
     return _cause(
         "rounding",
-        f"{column.name!r} takes only {column.distinct} values, "
-        f"in steps of {number(column.step)} or more",
-        "Record it with more digits. If it is a category, use it to group the rows.",
+        f"{column.name!r} takes only {column.distinct} different values",
+        "If it is a category or a setting, group the rows by it or leave it out. If it is a "
+        f"measurement, steps of {number(column.step)} are too coarse a rounding.",
         column.name,
     )
 
@@ -89,7 +100,7 @@ def ties(column: Column) -> Cause:
     return _cause(
         "ties",
         f"{share(part)} of the values of {column.name!r} are exactly {number(value, digits=6)}",
-        "Check whether that is a limit of the instrument, or a code for a missing value.",
+        "Check whether that is a natural bound, an instrument's limit, or a code for a gap.",
         column.name,
     )
 
@@ -106,8 +117,8 @@ def drift(column: Column) -> Cause:
     return _cause(
         "drift",
         f"{column.name!r} drifts with the order of the rows",
-        "The intervals assume independent rows, so they are too narrow. "
-        "Fit a stable stretch, or remove the trend first.",
+        "If that is the order of time, the rows are not independent and the intervals are too "
+        "narrow. Fit a stable stretch, or remove the trend first.",
         column.name,
     )
 
@@ -116,7 +127,7 @@ def heavy_tails() -> Cause:
     return _cause(
         "heavy tails",
         "rows far from the centre are too common",
-        "The fit understates small chances, so trust the share seen in the data first.",
+        _UNDERSTATED,
     )
 
 
@@ -135,6 +146,15 @@ def curved(name: str, along: str) -> Cause:
         "Predictions miss that bend. Try logs, or a narrower range.",
         name,
     )
+
+
+def misshapen(column: Column) -> Cause:
+    name, look = column.name, "Look at its histogram for groups side by side."
+    if column.kurtosis > 4:
+        return _cause("heavy tails", f"{name!r} has heavy tails", _UNDERSTATED, name)
+    if column.kurtosis < 2.3:
+        return _cause("light tails", f"{name!r} has a flat top or two peaks", look, name)
+    return _cause("shape", f"{name!r} is not bell-shaped", look, name)
 
 
 def shape() -> Cause:

@@ -1,11 +1,11 @@
-"""What one column shows by itself: skew, rounding, ties and drift."""
+"""What one column shows by itself: skew, shape, rounding, ties and drift."""
 
 import math
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.special import betainc, ndtr
+from scipy.special import betainc, log_ndtr, ndtr
 
 from gaussian.core.arrays import Array
 
@@ -37,6 +37,23 @@ class Column:
         influence = self._standard * (np.square(self._standard) - 3)
         return bool(abs(self.skewness) * math.sqrt(len(influence)) > 2.5 * influence.std())
 
+    @cached_property
+    def misfit(self) -> float:
+        """Anderson and Darling's distance from a bell curve, with Stephens' correction for n."""
+        n, ordered = len(self.values), Column(self.name, self._unrounded)._standard
+        logs = log_ndtr(ordered) + log_ndtr(-ordered[::-1])
+        return float(-n - np.arange(1, 2 * n, 2) @ logs / n) * (1 + 0.75 / n + 2.25 / n**2)
+
+    @property
+    def misfit_pvalue(self) -> float:
+        """Stephens' formula for the upper tail."""
+        misfit = min(self.misfit, 100)
+        return min(math.exp(1.2937 - 5.709 * misfit + 0.0186 * misfit**2), 1.0)
+
+    @property
+    def kurtosis(self) -> float:
+        return float(np.mean(np.square(np.square(self._standard))))
+
     @property
     def distinct(self) -> int:
         return len(self._levels[0])
@@ -59,9 +76,26 @@ class Column:
         return float(levels[counts.argmax()]), float(counts.max() / len(self.values))
 
     @property
-    def is_sorted(self) -> bool:
+    def has_pile(self) -> bool:
+        """Whether one value holds far more rows than rounding gives it, or than others hold."""
+        (value, part), (levels, counts) = self.commonest, self._levels
+        by_rounding = 0.4 * self.step / self.values.std()
+        margin = 0.05 if value in (levels[0], levels[-1]) else 0.2
+        # Clipping at both ends makes two piles.
+        others = np.sort(counts)[:-2].max(initial=0)
+        return bool(counts.max() >= max(5, 2 * others) and part > 3 * by_rounding + margin)
+
+    @property
+    def is_coarse(self) -> bool:
+        """Whether its steps are wide, or it has only a few levels, as a setting has."""
+        return self.coarseness >= 0.5 or self.distinct <= min(8, len(self.values) / 5)
+
+    @property
+    def sortedness(self) -> float:
+        """The share of its changes, from row to row, that go the commoner way."""
         steps = np.diff(self.values)
-        return bool((steps >= 0).all() or (steps <= 0).all())
+        rises, falls = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
+        return float(max(rises, falls) / max(rises + falls, 1))
 
     @cached_property
     def drift(self) -> tuple[float, float]:
@@ -78,6 +112,15 @@ class Column:
     def _standard(self) -> Array:
         deviations: Array = self.values - self.values.mean()
         return deviations / (deviations.std() or 1.0)
+
+    @property
+    def _unrounded(self) -> Array:
+        """The values in order, with equal ones spread evenly over their step."""
+        levels, counts = self._levels
+        steps = np.gradient(levels) if len(levels) > 1 else np.zeros(1)
+        middles = np.repeat(np.cumsum(counts) - (counts + 1) / 2, counts)
+        offsets = (np.arange(len(self.values)) - middles) * np.repeat(steps / counts, counts)
+        return np.sort(np.repeat(levels, counts) + offsets)
 
     @cached_property
     def _levels(self) -> tuple[Array, np.ndarray]:

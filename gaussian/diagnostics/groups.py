@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -24,10 +25,30 @@ class Grouping:
     gain: float  # in twice the log-likelihood, less Schwarz's penalty
     explained: float  # the share of variance between the groups, along the best direction
     within: Sample  # each row's deviation from its group, in units of that group's spread
+    codes: Indices  # the group of each of those rows
+
+    @cached_property
+    def departure(self) -> Departure:
+        """What is left within the groups."""
+        return departure_of(self.within)
 
     @property
     def is_wide(self) -> bool:
         return self.explained >= 0.5
+
+    def explains(self, pooled: Departure) -> bool:
+        """Whether the groups lie clearly apart, or remove half of the departure."""
+        if self.explained >= 0.75:
+            return True
+        departs = self.is_wide or pooled.evidence > 1
+        return departs and self.departure.evidence < max(pooled.evidence / 2, 1)
+
+    def centred(self, column: Array) -> Array:
+        """A column of the table, less each row's group mean and without its gaps."""
+        values = column[self.within.index]
+        values, codes = values[~np.isnan(values)], self.codes[~np.isnan(values)]
+        centred: Array = values - np.bincount(codes, values)[codes] / np.bincount(codes)[codes]
+        return centred * (centred.std() > 1e-9 * values.std())  # constant within each group
 
 
 def as_candidates(groups: Any, n: int) -> dict[str, Any]:
@@ -44,8 +65,8 @@ def as_candidates(groups: Any, n: int) -> dict[str, Any]:
     return candidates
 
 
-def explaining(candidates: dict[str, Any], sample: Sample, pooled: Departure) -> Grouping | None:
-    """The best-fitting labels, of those that part the rows widely or remove half the departure."""
+def best_groupings(candidates: dict[str, Any], sample: Sample) -> list[Grouping]:
+    """The few label columns that improve the fit most, the best first."""
     groupings = [
         found
         for name, labels in candidates.items()
@@ -53,14 +74,7 @@ def explaining(candidates: dict[str, Any], sample: Sample, pooled: Departure) ->
         and (found := _grouping(name, _texts(labels, sample.index), sample))
         and found.gain > 0
     ]
-    for grouping in sorted(groupings, key=lambda each: -each.gain)[:3]:
-        if grouping.is_wide:
-            return grouping
-        if pooled.evidence > 1 and departure_of(grouping.within).evidence < max(
-            pooled.evidence / 2, 1
-        ):
-            return grouping
-    return None
+    return sorted(groupings, key=lambda each: -each.gain)[:3]
 
 
 def _texts(labels: Any, index: Indices) -> list[str]:
@@ -82,7 +96,7 @@ def _grouping(name: str, texts: list[str], sample: Sample) -> Grouping | None:
     within, gain, explained = _within(white, codes)
     penalty = (count - 1) * (dim + 1) * float(np.log(n))
     deviations = Sample(within, sample.names.at(range(white.shape[1])), sample.index[labelled])
-    return Grouping(name, labels, gain - penalty, explained, deviations)
+    return Grouping(name, labels, gain - penalty, explained, deviations, codes)
 
 
 def _within(white: Array, codes: Indices) -> tuple[Array, float, float]:

@@ -14,6 +14,7 @@ from gaussian.diagnostics import causes
 from gaussian.diagnostics.causes import Cause
 from gaussian.diagnostics.columns import Column
 from gaussian.diagnostics.departure import TELLING_ROWS, Departure, departure_of
+from gaussian.diagnostics.groups import Grouping
 from gaussian.diagnostics.odd_rows import Outliers
 from gaussian.diagnostics.sample import Sample
 from gaussian.fit.clusters import separate_group
@@ -21,7 +22,11 @@ from gaussian.fit.mcd import Mask, new_row_cut
 
 _CHECK_LEVEL = 0.002  # for each check that can fail a table which the three tests pass
 _CAUSE_LEVEL = 0.01  # for naming a column in a table that has failed already
+_HINT_LEVEL = 0.1  # for doing so when nothing else explains the failure
 _SECOND_GROUP = 0.2  # a larger share of the rows is no longer a few odd ones
+_TREND = 0.7  # a drift that holds this share of a column's variance shapes all else
+_LOG_HELPS = 0.6  # if it leaves less than this share of the skew
+_TELLING_MISFIT = 1.0  # the same edge as that of the three tests
 _MOST_COLUMNS = 5  # named for one kind of cause
 
 
@@ -41,6 +46,7 @@ class Inquiry:
             or self._apart.any()
             or self._excess > 0
             or self._drifting
+            or self._misfits
             or any(c.coarseness >= 1 or self._is_skewed(c, _CHECK_LEVEL) for c in self._columns)
         )
 
@@ -50,13 +56,15 @@ class Inquiry:
             self.departure.size > 1
             or self._apart.mean() > 0.02
             or self._excess > 0.2
+            or any(c.misfit * TELLING_ROWS / len(c.values) > _TELLING_MISFIT for c in self._misfits)
             or any(c.coarseness >= 1.5 for c in self._columns)
             or any(self._is_skewed(c, _CHECK_LEVEL) and abs(c.skewness) > 1 for c in self._columns)
         )
 
     def causes(self) -> list[Cause]:
         """The likely causes of a departure, the most telling first."""
-        drifting = [causes.drift(column) for column in self._drifting[:1]]
+        drifters = self._drifting[:1]
+        drifting = [causes.drift(column) for column in drifters]
         discrete = self._discrete()
         if self._apart.mean() > _SECOND_GROUP:
             shift = np.abs(self._standard[self._apart].mean(axis=0))
@@ -64,21 +72,45 @@ class Inquiry:
             return [group, *discrete, *drifting]
         skewed = self._skewed(besides={cause.column for cause in discrete})
         shaped = [*discrete, *self._bend(skewed), *skewed]
+        blamed = {cause.column for cause in shaped}
         heavy = not shaped and self._ordinary_departure.tails > 1
+        misshapen = [] if heavy else self._misshapen(blamed)
         found = [
             *([causes.heavy_tails()] if heavy else []),
-            *self._far_rows(blamed={cause.column for cause in shaped}),
+            *self._far_rows(blamed, curable=not (shaped or misshapen)),
             *shaped,
+            *misshapen,
             *self._repeats(),
         ]
-        found = [*found, *drifting] if self.departs_widely else [*drifting, *found]
-        return found or [self._last_resort()]
+        if not found:
+            unexplained = not drifting or self.departure.evidence > 1
+            return [*drifting, self._last_resort()] if unexplained else drifting
+        trend = any(column.drift[0] > _TREND for column in drifters) and found[0].kind != "odd rows"
+        return [*drifting, *found] if trend or not self.departs_widely else [*found, *drifting]
+
+    def causes_within(self, grouping: Grouping) -> list[Cause]:
+        """Those that fitting each group by itself will not cure."""
+        if grouping.departure.size <= 2:
+            return []
+        discrete = self._discrete()
+        centred = {
+            name: Column(name, grouping.centred(self.values[:, self.names.index(name)]))
+            for name in self.sample.names
+        }
+        even = {name for name, own in centred.items() if not self._is_skewed(own, _CAUSE_LEVEL)}
+        skewed = self._skewed(besides={*even, *(cause.column for cause in discrete)})
+        drifting = [causes.drift(c) for c in self._drifting if self._drifts(centred[c.name])]
+        return [*discrete, *skewed, *drifting[:1]]
 
     # Columns
 
     @cached_property
     def _columns(self) -> list[Column]:
         return self._columns_of(np.ones(len(self.sample.index), dtype=bool))
+
+    @cached_property
+    def _ordinary_columns(self) -> list[Column]:
+        return self._columns_of(~self._flagged) if self._flagged.any() else self._columns
 
     def _columns_of(self, rows: Mask) -> list[Column]:
         table = self.values[self.sample.index[rows]][:, self.names.positions(self.sample.names)]
@@ -92,42 +124,60 @@ class Inquiry:
 
     @cached_property
     def _drifting(self) -> list[Column]:
-        if any(column.is_sorted for column in self._columns):
+        if any(column.sortedness == 1 for column in self._columns):
             return []  # the order is someone's sorting, and says nothing about time
-        level = _CHECK_LEVEL / len(self._columns)
-        drifting = [c for c in self._columns if c.drift[0] > 0.1 and c.drift[1] < level]
-        return sorted(drifting, key=lambda column: -column.drift[0])
+        return sorted(filter(self._drifts, self._columns), key=lambda column: -column.drift[0])
+
+    def _drifts(self, column: Column) -> bool:
+        share, pvalue = column.drift
+        arranged = column.sortedness > 0.95 or column.is_coarse  # sorted by parts, or a setting
+        return share > 0.1 and pvalue < _CHECK_LEVEL / len(self._columns) and not arranged
+
+    @cached_property
+    def _misfits(self) -> list[Column]:
+        misfits = [c for c in self._columns if self._is_misfit(c, _CHECK_LEVEL)]
+        return sorted(misfits, key=lambda column: -column.misfit)
+
+    def _is_misfit(self, column: Column, level: float) -> bool:
+        return column.misfit_pvalue < level / len(self._columns)
+
+    def _misshapen(self, blamed: set[str | None]) -> list[Cause]:
+        """The worst column whose shape is owed neither to skew nor to the flagged rows."""
+        ordinary = {column.name: column for column in self._ordinary_columns}
+        return [
+            causes.misshapen(ordinary[column.name])
+            for column in self._misfits
+            if column.name not in blamed
+            and not column.is_lopsided
+            and self._is_misfit(ordinary[column.name], _CAUSE_LEVEL)
+        ][:1]
 
     def _discrete(self) -> list[Cause]:
-        found = []
-        for column in self._columns:
-            value, part = column.commonest
-            # Rounding alone piles this share on one value at most.
-            expected = 0.4 * column.step / column.values.std()
-            at_edge = value in (column.values.min(), column.values.max())
-            if column.coarseness >= 0.5:
-                found.append(causes.rounding(column))
-            elif part * len(column.values) >= 5 and part > 3 * expected + (
-                0.05 if at_edge else 0.2
-            ):
-                found.append(causes.ties(column))
-        return found[:_MOST_COLUMNS]
+        return [
+            causes.rounding(column) if column.is_coarse else causes.ties(column)
+            for column in self._columns
+            if column.is_coarse or column.has_pile
+        ][:_MOST_COLUMNS]
 
     def _skewed(self, besides: set[str | None]) -> list[Cause]:
         """Columns whose skew a log cures, or that keep it without the flagged rows."""
-        pairs = zip(self._columns, self._columns_of(~self._flagged), strict=True)
+        pairs = zip(self._columns, self._ordinary_columns, strict=True)
         found = []
         for column, ordinary in sorted(pairs, key=lambda pair: -abs(pair[0].skewness)):
             if column.name in besides or not self._is_skewed(column, _CAUSE_LEVEL):
                 continue
-            left = 1.0  # the share of the skew that a log leaves
-            if np.nanmin(self.values[:, self.names.index(column.name)]) > 0:
-                left = abs(Column(column.name, np.log(column.values)).skewness / column.skewness)
+            left = self._left_by_log(column)
             if left < 1 / 3 or (self._is_skewed(ordinary, _CAUSE_LEVEL) and ordinary.is_lopsided):
-                found.append(causes.skewed(column, try_log=left < 0.6))
+                found.append(causes.skewed(column, try_log=left < _LOG_HELPS))
             if len(found) == _MOST_COLUMNS:
                 break
         return found
+
+    def _left_by_log(self, column: Column) -> float:
+        """The share of the skew that a log leaves, or all of it if some value has no log."""
+        if np.nanmin(self.values[:, self.names.index(column.name)]) <= 0:
+            return 1.0
+        return abs(Column(column.name, np.log(column.values)).skewness / column.skewness)
 
     # Rows
 
@@ -159,7 +209,7 @@ class Inquiry:
         except GaussianError:  # too few rows are left to judge
             return self.departure
 
-    def _far_rows(self, blamed: set[str | None]) -> list[Cause]:
+    def _far_rows(self, blamed: set[str | None], curable: bool) -> list[Cause]:
         """Flagged rows are a cause unless they are just the tail of a column that is blamed."""
         odd = self.odd
         unexplained = np.array([name not in blamed for name in odd.culprits], dtype=bool)
@@ -169,8 +219,8 @@ class Inquiry:
         part = len(odd.flagged) / np.count_nonzero(odd.observed)
         if part > _SECOND_GROUP:
             mixed = not blamed and self._ordinary_departure.tails <= 1
-            return [causes.second_group(float(part), column)] if mixed else []
-        cured = not blamed and self._ordinary_departure.evidence <= max(
+            return [causes.other_pattern(float(part), column)] if mixed else []
+        cured = curable and self._ordinary_departure.evidence <= max(
             1, self.departure.evidence / 10 * (self._ordinary_departure.tails <= 1)
         )
         gross = odd.distance[odd.flagged[unexplained]].max() > 2 * odd.cutoff
@@ -195,8 +245,17 @@ class Inquiry:
         return standard
 
     def _last_resort(self) -> Cause:
+        """No cause stands out by itself, so name the likeliest."""
+        if self._misfits and not self._misfits[0].is_lopsided:
+            return causes.misshapen(self._misfits[0])
         if abs(self.departure.tails) > 1:
             return causes.heavy_tails() if self.departure.tails > 0 else causes.light_tails()
+        column = min(self._columns, key=lambda column: column.skewness_pvalue)
+        if self._is_skewed(column, _HINT_LEVEL):
+            return causes.skewed(column, try_log=self._left_by_log(column) < _LOG_HELPS)
+        column = max(self._columns, key=lambda column: column.misfit)
+        if len(self._columns) == 1 or self._is_misfit(column, _HINT_LEVEL):
+            return causes.misshapen(column)
         return causes.shape()
 
     def _bend(self, skewed: list[Cause]) -> list[Cause]:

@@ -8,7 +8,7 @@ from gaussian.core.rows import as_rows
 from gaussian.diagnostics import causes
 from gaussian.diagnostics.causes import Cause
 from gaussian.diagnostics.departure import SPARE_ROWS, Departure
-from gaussian.diagnostics.groups import as_candidates, explaining
+from gaussian.diagnostics.groups import as_candidates, best_groupings
 from gaussian.diagnostics.inquiry import Inquiry
 from gaussian.diagnostics.odd_rows import Outliers
 from gaussian.diagnostics.odd_rows import outliers as find_outliers
@@ -53,12 +53,21 @@ def verdict(rows: Any, groups: Any = None, outliers: Outliers | None = None) -> 
         return Verdict("unknown", "These rows cannot be judged.", notes=(str(reason),))
     inquiry = Inquiry(values, names, sample, Departure.of(tests), odd)
     if not inquiry.departs:
-        caveat = f", though {tests.n} rows can show only a gross departure" * (tests.n < _FEW_ROWS)
-        return Verdict("gaussian", f"The rows look Gaussian{caveat}.", (), None, tests, tests.notes)
-    grouping = explaining(candidates, sample, inquiry.departure)
-    found = [causes.groups(grouping)] if grouping else inquiry.causes()
+        return Verdict("gaussian", _reassurance(tests.n, odd), (), None, tests, tests.notes)
+    groupings = best_groupings(candidates, sample)
+    if grouping := next((each for each in groupings if each.explains(inquiry.departure)), None):
+        found = [causes.groups(grouping), *inquiry.causes_within(grouping)]
+    else:
+        found = inquiry.causes() + [causes.groups(each) for each in groupings[:1] if each.is_wide]
     wide = inquiry.departs_widely or bool(grouping and grouping.is_wide)
     grade: Grade = "not gaussian" if wide else "close"
     headline = f"{'Not Gaussian:' if wide else 'Close to Gaussian, but'} {found[0].finding}."
     group = grouping.name if grouping else None
     return Verdict(grade, headline, tuple(found), group, tests, tests.notes)
+
+
+def _reassurance(n: int, odd: Outliers) -> str:
+    count = len(odd.flagged)
+    apart = {0: "", 1: " apart from one odd row"}.get(count, f" apart from {count:,} odd rows")
+    caveat = f", though {n} rows can show only a gross departure" * (n < _FEW_ROWS)
+    return f"The rows look Gaussian{apart}{caveat}."

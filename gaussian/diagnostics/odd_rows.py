@@ -13,11 +13,12 @@ from gaussian.core.normal import Gaussian
 from gaussian.core.rows import as_rows, blocks
 from gaussian.fit.distances import Cut, Distances, cut_for_new_rows
 from gaussian.fit.mcd import Indices, Mask, own_row_cut
+from gaussian.fit.missing import FULL, ROUGH
 from gaussian.fit.reduction import Reduction, reduced_fit
 from gaussian.fit.result import Fit
-from gaussian.fit.screening import SAMPLE_ROWS, SINGLE_ROW_SHARE, sample_of, screen
+from gaussian.fit.screening import SINGLE_ROW_SHARE, sample_of, screen
 
-_EM_ROWS = 100_000  # a longer table with gaps is measured from the fit of a sample
+_EM_CELLS = 1_000_000  # a longer table with gaps is measured from the fit of a sample
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,15 +77,15 @@ def score(fit: Fit, rows: Any, alpha: float = 0.05) -> Outliers:
 
 
 def _classical(values: Array, names: Names, alpha: float, notes: list[str]) -> Outliers:
-    sampled = len(values) > _EM_ROWS and bool(np.isnan(values).any())
-    fitted = values[sample_of(values, SAMPLE_ROWS)] if sampled else values
-    reduction, fit = reduced_fit(fitted, names)
+    sampled = values.size > _EM_CELLS and bool(np.isnan(values).any())
+    fitted = values[sample_of(values)] if sampled else values
+    reduction, fit = reduced_fit(fitted, names, ROUGH if sampled else FULL)
     distances = Distances.of(fit, reduction, values)
     level = alpha / distances.n
     cut = cut_for_new_rows(fit, level) if sampled else partial(own_row_cut, level, fit.n)
     if fit.n <= fit.model.dim + 1:
         return _result(distances, cut, [f"{fit.n} rows are too few to tell which of them are odd."])
-    return _result(distances, cut, [*notes, *reduction.notes, *_sample_note(sampled)])
+    return _result(distances, cut, [*notes, *reduction.notes, *_sample_note(fit.n, distances)])
 
 
 def _robust(values: Array, names: Names, alpha: float) -> Outliers:
@@ -92,7 +93,7 @@ def _robust(values: Array, names: Names, alpha: float) -> Outliers:
     distances = Distances.of(bulk.fit, bulk.reduction, values)
     cut = cut_for_new_rows(bulk.fit, SINGLE_ROW_SHARE * alpha / distances.n)
     grouped = bulk.grouped_among(distances.filled)
-    notes = [*bulk.reduction.notes, *_sample_note(len(bulk.sample) < distances.n)]
+    notes = [*bulk.reduction.notes, *_sample_note(len(bulk.sample), distances)]
     if near := np.count_nonzero(grouped & ~distances.beyond(cut)):
         notes.append(
             f"The rows flagged include {near:,} within the cutoff, from a group that lies apart "
@@ -143,8 +144,8 @@ def _culprits(model: Gaussian, distances: Distances, flagged: Indices) -> Indice
     return worst
 
 
-def _sample_note(sampled: bool) -> list[str]:
-    return [f"Every row is measured from a fit of {SAMPLE_ROWS:,} of them."] if sampled else []
+def _sample_note(fitted: int, distances: Distances) -> list[str]:
+    return [f"Every row is measured from a fit of {fitted:,} of them."] * (fitted < distances.n)
 
 
 def _checked(alpha: float) -> float:

@@ -28,20 +28,24 @@ class RelationFinder:
     def __init__(self, rows: Array, resolution: Array, names: Names) -> None:
         self.rows, self.names = rows, names
         self.resolution = np.append(0, resolution)
+        self._gaps = np.ascontiguousarray(np.isnan(rows).T)
         self._rejected: set[bytes] = set()
 
-    def find(self, whitener: Array, last_step: bool = False) -> Array | None:
-        """A new exact relation among those that a triangular whitener comes close to."""
+    def find(self, whitener: Array, overdue: bool = False) -> Array | None:
+        """A new exact relation among those that a triangular whitener comes close to.
+
+        If the peak is ``overdue``, any thin direction without witnesses counts as a collapse.
+        """
         for row in whitener[np.abs(whitener).max(axis=1) * _THIN > 1]:
             own = np.flatnonzero(row)[-1]
             involved = np.abs(row) > 1
             involved[[0, own]] = True
             residual = 1 / np.abs(row).max()
-            witnesses = self._witnesses(involved)
+            witnesses = self.rows[self._witnessing(involved), :1]
             if count(witnesses) >= involved.sum() and residual > _GONE:
                 if (relation := self._exact(involved)) is not None:
                     return relation
-            elif residual < _COLLAPSED or last_step:
+            elif residual < _COLLAPSED or overdue:
                 raise NoPeakError(
                     f"{listing(self.names.at(np.flatnonzero(involved[1:])))} are seen all together "
                     f"in {count(witnesses)} of {count(self.rows):,} rows, too few to tell how they "
@@ -49,16 +53,16 @@ class RelationFinder:
                 )
         return None
 
-    def _witnesses(self, involved: Flags) -> Array:
-        rows = self.rows[:, involved]
-        return rows[~np.isnan(rows).any(axis=1)]
+    def _witnessing(self, involved: Flags) -> Flags:
+        """The rows that have all these columns."""
+        return np.asarray(~self._gaps[involved].any(axis=0))
 
     def _exact(self, involved: Flags) -> Array | None:
         """The last involved column in terms of the others, if that leaves only rounding error."""
         if involved.tobytes() in self._rejected:
             return None
         self._rejected.add(involved.tobytes())
-        upper = triangle(self._witnesses(involved))
+        upper = triangle(self.rows[np.ix_(self._witnessing(involved), involved)])
         upper /= upper[0, 0]
         relation = np.zeros(len(involved))
         relation[involved] = np.append(-np.linalg.lstsq(upper[:, :-1], upper[:, -1], 1e-14)[0], 1)

@@ -13,10 +13,12 @@ import numpy as np
 from scipy.special import ndtr, ndtri, ndtri_exp
 
 from gaussian.core.arrays import Array, frozen, require_level
+from gaussian.core.errors import GaussianError
 from gaussian.core.integration import truncated
 from gaussian.core.regions import RTOL, Limits, Probability, as_bounds
 from gaussian.fit.regression import Conditional
 
+MAX_LIMITS = 50  # the work grows with their fourth power
 _MOST_VARIABLES = 20  # the tightest ones set the interval's width; all set its place
 _LEAN_REMOVED = 0.85  # in simulations from n = 10, removing all of it covers up to 97%
 
@@ -32,6 +34,11 @@ class FittedProbability(Probability):
 
 def probability(fitted: Conditional, limits: Limits, level: float) -> FittedProbability:
     level = require_level(level)
+    if len(limits) > MAX_LIMITS:
+        raise GaussianError(
+            f"A fit takes limits on at most {MAX_LIMITS} variables at once, not {len(limits):,}. "
+            "Keep the tightest ones."
+        )
     # Many limits are slow to integrate, and the interval is far wider than this error.
     found = fitted.model.probability(limits, RTOL if len(limits) <= 10 else 10 * RTOL)
     low, high = _score_interval(fitted, limits, found, level)

@@ -11,7 +11,7 @@ A weak ridge prior then gives it one (Schafer, 1997).
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from scipy.linalg import lapack
@@ -28,11 +28,20 @@ from gaussian.fit.sweep import Sweep
 
 Progress: TypeAlias = Callable[[float], object]
 
-TOLERANCE = 1e-9  # of a step, in the standard deviations of every direction
-MAX_STEPS = 3000
-MAX_WORK = 6e10  # in rough nanoseconds, counted and not timed, so that results repeat
 _DAMPING = 1e-8  # keeps one step from reaching a singular state; it moves no fixed point
 _PRIOR_ROWS = 0.25  # in simulations, a whole row makes prediction intervals too wide
+
+
+class Effort(NamedTuple):
+    """When EM stops."""
+
+    tolerance: float = 1e-9  # of a step, in the standard deviations of every direction
+    steps: int = 3000
+    work: float = 3e10  # in rough nanoseconds, counted and not timed, so that results repeat
+
+
+FULL = Effort()
+ROUGH = Effort(tolerance=1e-4, work=3e9)  # for the several fits that only serve to judge rows
 
 
 @dataclass(frozen=True)
@@ -46,7 +55,12 @@ class Maximum:
 
 
 def maximise(
-    rows: Array, origin: Array, names: Names, together: Ints, progress: Progress | None
+    rows: Array,
+    origin: Array,
+    names: Names,
+    together: Ints,
+    progress: Progress | None,
+    effort: Effort,
 ) -> Maximum:
     """The fit to weighted rows, about their origin."""
     observed = together.diagonal()
@@ -61,7 +75,7 @@ def maximise(
     table, std = np.take(rows, np.append(0, varying + 1), axis=1), std[varying]
     for part in blocks(*table.shape):
         table[part, 1:] = (table[part, 1:] - table[part, :1] * mean[varying]) / std
-    em = _EM(table, np.maximum(resolution[varying] / std, CUT), names.at(varying))
+    em = _EM(table, np.maximum(resolution[varying] / std, CUT), names.at(varying), effort)
     try:
         converged = em.run(progress)
     except NoPeakError:
@@ -93,8 +107,8 @@ def _column_moments(rows: Array, observed: Ints) -> tuple[Array, Array]:
 class _EM:
     """Runs on standardised rows. Columns that others fix exactly are left out of the state."""
 
-    def __init__(self, table: Array, resolution: Array, names: Names) -> None:
-        self.table, self.n = table, patterns.count(table)
+    def __init__(self, table: Array, resolution: Array, names: Names, effort: Effort) -> None:
+        self.table, self.n, self.effort = table, patterns.count(table), effort
         self.batches = patterns.batches(table)
         self.finder = RelationFinder(table, resolution, names)
         self.state: Array = np.eye(table.shape[1])
@@ -110,12 +124,13 @@ class _EM:
         return self._climb(progress)
 
     def run_with_prior(self, progress: Progress | None) -> bool:
-        """Start again. The prior has the variance that each column's best partner leaves to it,
+        """Go on with the prior. It has the variance that each column's best partner leaves to it,
         so it hardly weakens a strong correlation."""
         factor = self.state[1:, 1:]
         explained = np.square(correlation(factor.T @ factor) - np.eye(len(factor))).max(axis=0)
         self.prior[self.free] = np.append(0, _PRIOR_ROWS * np.maximum(1 - explained, 1e-4))
-        self.state, self.steps, self.reach = np.eye(len(self.state)), 0, 4.0
+        margin = np.diag(np.sqrt(self.prior[self.free] / self.n))
+        self.state = patterns.triangle(np.vstack([self.state, margin]))
         return self._climb(progress)
 
     def penalty(self, sweep: Sweep) -> Array:
@@ -124,19 +139,20 @@ class _EM:
         return squares
 
     def _climb(self, progress: Progress | None) -> bool:
+        tolerance, most_steps, most_work = self.effort
         while True:
             sweep = self.sweep(self.state)
+            spent = max(self.steps / most_steps, self.work / most_work)
             if not self.prior.any():
-                relation = self.finder.find(sweep.whitener, last_step=self.steps >= MAX_STEPS)
+                relation = self.finder.find(sweep.whitener, overdue=spent > 0.5)
                 if relation is not None:
                     self._impose(relation)
                     continue
-            spent = max(self.steps / MAX_STEPS, self.work / MAX_WORK)
             move, self.height = self._step(self.state)
             size = np.abs(move - np.eye(len(move))).max()
             # Near a relation that is not quite exact, the rows themselves have fewer digits.
-            converged = size < np.clip(10 * EPS * np.abs(sweep.whitener).max(), TOLERANCE, 1e-3)
-            closeness = 1 if converged else math.log(size) / math.log(TOLERANCE)
+            converged = size < np.clip(10 * EPS * np.abs(sweep.whitener).max(), tolerance, 1e-3)
+            closeness = 1 if converged else math.log(size) / math.log(tolerance)
             self.done = max(self.done, spent, closeness)
             if progress:
                 progress(min(self.done, 1.0))

@@ -15,7 +15,7 @@ from gaussian.core.rows import as_rows
 from gaussian.core.words import listing
 from gaussian.fit import patterns
 from gaussian.fit.columns import require_overlap
-from gaussian.fit.missing import Progress, maximise
+from gaussian.fit.missing import FULL, Effort, Progress, maximise
 from gaussian.fit.result import Fit
 
 MAX_COLUMNS = 200
@@ -79,20 +79,20 @@ class Moments:
         """The number of rows that have at least one value."""
         return patterns.count(self.rows)
 
-    def fit(self, progress: Progress | None = None) -> Fit:
+    def fit(self, progress: Progress | None = None, effort: Effort = FULL) -> Fit:
         """The maximum-likelihood fit. ``progress`` is called with the share of EM that is done."""
         if (n := self.n) < 2:
             raise GaussianError(f"A fit needs at least 2 rows with values, and there are {n}.")
         if np.isnan(self.rows).any():
-            return self._fit_with_gaps(progress)
+            return self._fit_with_gaps(progress, effort)
         model = self._model(patterns.triangle(self.rows) / math.sqrt(n))
         peak = -n * model.entropy() if model.rank == model.dim else None
         return Fit(model, n, peak, notes=self._notes(model))
 
-    def _fit_with_gaps(self, progress: Progress | None) -> Fit:
+    def _fit_with_gaps(self, progress: Progress | None, effort: Effort) -> Fit:
         together = patterns.seen_together(self.rows)
         require_overlap(together, self.n, self.names)
-        found = maximise(self.rows, self.origin, self.names, together, progress)
+        found = maximise(self.rows, self.origin, self.names, together, progress, effort)
         model = self._model(found.triangle)
         observed = together.diagonal()
         notes = [

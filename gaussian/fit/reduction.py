@@ -12,6 +12,7 @@ from gaussian.core.normal import Gaussian
 from gaussian.core.relations import Dependency
 from gaussian.core.words import listing
 from gaussian.fit.mcd import Indices
+from gaussian.fit.missing import ROUGH, Effort
 from gaussian.fit.moments import Moments
 from gaussian.fit.result import Fit
 
@@ -66,8 +67,8 @@ class Reduction:
         return [(relation, rows) for relation, rows in found if rows.size]
 
 
-def reduced_fit(values: Array, names: Names) -> tuple[Reduction, Fit]:
+def reduced_fit(values: Array, names: Names, effort: Effort = ROUGH) -> tuple[Reduction, Fit]:
     """How to reduce these rows, and the fit of their free columns."""
-    fit = Moments.of(values, names).fit()
+    fit = Moments.of(values, names).fit(effort=effort)
     reduction = Reduction(fit.model)
     return reduction, fit.marginal(reduction.free)

@@ -11,11 +11,13 @@ from gaussian.core.normal import Gaussian
 from gaussian.fit import mcd
 from gaussian.fit.clusters import Boundary, separate_group
 from gaussian.fit.mcd import Indices, Mask
+from gaussian.fit.missing import ROUGH
 from gaussian.fit.moments import Moments
 from gaussian.fit.reduction import Reduction, reduced_fit
 from gaussian.fit.result import Fit
 
-SAMPLE_ROWS = 20_000
+_SAMPLE_ROWS = 20_000
+_SAMPLE_CELLS = 1_000_000
 # Of the false alarms allowed, this share goes to single rows. The rest covers the clean tables
 # in which a tight half sample shuts several rows out.
 SINGLE_ROW_SHARE = 0.8
@@ -53,7 +55,7 @@ class Bulk:
 
 def screen(values: Array, names: Names, alpha: float) -> Bulk:
     """Leave out some row in about ``alpha`` of clean tables, and every row far from the bulk."""
-    sample = sample_of(values, SAMPLE_ROWS)
+    sample = sample_of(values)
     trusted = _tame(values[sample])
     reduction, fit = reduced_fit(values[sample[trusted]], names)
     names, rows = reduction.free, reduction.rows(values[sample])
@@ -67,14 +69,15 @@ def screen(values: Array, names: Names, alpha: float) -> Bulk:
         kept, grouped, boundaries = _screen_complete(with_gaps_drawn(fit, rows), fit.model, alpha)
         if (kept == trusted).all():
             break
-        if (refit := Moments.of(rows[kept], names).fit()).model.rank < len(names):
+        if (refit := Moments.of(rows[kept], names).fit(effort=ROUGH)).model.rank < len(names):
             break  # the draws hid a relation among the rows kept
         fit, trusted = refit, kept
     return Bulk(reduction, fit, sample, kept, grouped, boundaries, alpha)
 
 
-def sample_of(values: Array, limit: int) -> Indices:
-    """At most ``limit`` of the rows that hold a value."""
+def sample_of(values: Array, limit: int | None = None) -> Indices:
+    """At most ``limit`` of the rows that hold a value, or as many as a screening can afford."""
+    limit = limit or min(_SAMPLE_ROWS, _SAMPLE_CELLS // values.shape[1])
     if not np.isnan(values[:, 0]).any():
         return mcd.subsample(len(values), limit)
     used = np.flatnonzero(~np.isnan(values).all(axis=1))
@@ -137,11 +140,18 @@ def _screen_complete(
 
 def _column_scores(rows: Array) -> Array:
     """Each cell's distance from its column's median in robust standard deviations; 0 in a gap."""
-    median = np.nanmedian if np.isnan(rows).any() else np.median
-    deviations = rows - median(rows, axis=0)
-    spread = 1.4826 * median(np.abs(deviations), axis=0)
+    deviations = rows - _medians(rows)
+    spread = 1.4826 * _medians(np.abs(deviations))
     scores: Array = np.nan_to_num(deviations / np.where(spread > 0, spread, np.inf))
     return scores
+
+
+def _medians(rows: Array) -> Array:
+    """Sorting, which puts gaps last, is several times quicker than ``np.nanmedian``."""
+    ordered = np.sort(np.ascontiguousarray(rows.T))
+    counts, columns = np.count_nonzero(~np.isnan(ordered), axis=1), np.arange(len(ordered))
+    middle: Array = (ordered[columns, (counts - 1) // 2] + ordered[columns, counts // 2]) / 2
+    return middle
 
 
 def _most_ties(rows: Array) -> int:

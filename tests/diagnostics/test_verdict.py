@@ -4,9 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
+from scipy import stats
 from sklearn.datasets import load_iris
 
 from gaussian import GaussianError, diagnostics, fit
+from gaussian.diagnostics.columns import Column
 
 
 def table(n=400, seed=1):
@@ -77,6 +79,66 @@ def test_one_wild_row_in_a_long_table_is_not_missed():
 
 def test_sorting_is_not_drift():
     assert diagnostics.verdict(table().sort_values("a")).grade == "gaussian"
+    lone = np.sort(table().c)
+    assert diagnostics.verdict(np.append(lone[150:], lone[:150])).grade == "gaussian"
+
+
+def kinds(found):
+    return [(cause.kind, cause.column) for cause in found.causes]
+
+
+def test_a_strong_trend_comes_before_the_skew_that_it_makes():
+    growth = np.exp(np.linspace(0, 3, 400) + table().c / 10)
+    assert kinds(diagnostics.verdict(growth)) == [("drift", "c"), ("skewed", "c")]
+
+
+def test_the_levels_of_a_setting_are_not_an_instruments_limit():
+    rows = table().assign(c=np.random.default_rng(0).permutation(2.0 ** (np.arange(400) % 7)))
+    assert kinds(diagnostics.verdict(rows))[0] == ("rounding", "c")
+
+
+def test_a_lone_column_is_blamed_for_its_shape():
+    half = stats.gamma.ppf(np.linspace(0.005, 0.995, 500), 2)
+    rows = np.random.default_rng(0).permutation(np.append(-half, half))
+    assert diagnostics.verdict(rows).causes[0].finding == "'x1' is not bell-shaped"
+
+
+@pytest.mark.parametrize("dim", [1, 5, 40])
+@pytest.mark.parametrize("spread", [0, 0.55])
+def test_one_flat_or_two_peaked_column_among_many_is_found(dim, spread):
+    rng = np.random.default_rng(0)
+    rows = rng.standard_normal((500, dim))
+    rows[:, 0] = spread * rows[:, 0] + (rng.choice([-1, 1], 500) if spread else rng.random(500))
+    found = diagnostics.verdict(rows)
+    assert (found.grade, found.causes[0].column) == ("not gaussian", "x1")
+
+
+@pytest.mark.parametrize("step", [0.05, 0.3])
+def test_fine_rounding_is_no_misfit(step):
+    assert Column("c", (table(5000).c.to_numpy() / step).round()).misfit_pvalue > 0.05
+
+
+def test_the_misfit_is_anderson_and_darlings():
+    values = table(50).c.to_numpy()
+    known = {"loc": values.mean(), "scale": values.std()}
+    test = stats.goodness_of_fit(stats.norm, values, known_params=known, n_mc_samples=1, rng=0)
+    assert Column("c", values).misfit == pytest.approx(
+        test.statistic * (1 + 0.75 / 50 + 2.25 / 2500)
+    )
+
+
+def test_a_passing_verdict_owns_up_to_a_flagged_row():
+    rows = np.random.default_rng(0).standard_normal((150, 10))
+    rows[0] = 2
+    assert diagnostics.verdict(rows).headline == "The rows look Gaussian apart from one odd row."
+
+
+@pytest.mark.parametrize(("shift", "group"), [(2.5, None), (8, "side")])
+def test_groups_do_not_hide_another_cause(shift, group):
+    side = np.arange(400) % 2
+    rows = table().assign(b=lambda t: t.b + shift * side, c=FAULTS["skewed"])
+    found, both = diagnostics.verdict(rows, {"side": side}), [("groups", "side"), ("skewed", "c")]
+    assert (found.group, kinds(found)) == (group, both if group else both[::-1])
 
 
 def test_the_irises_are_three_species():

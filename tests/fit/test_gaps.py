@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gaussian import GaussianError, fit
-from gaussian.fit import missing
+from gaussian.fit.missing import Effort
 from tests.fit.tables import (
     assert_same_model,
     correlated,
@@ -124,10 +124,9 @@ def test_a_relation_that_only_the_gaps_make_is_refused_in_a_very_short_table():
         fit.mle(with_gaps(correlated(12, 9), 0.12))
 
 
-@pytest.mark.parametrize(("limit", "value"), [("MAX_STEPS", 3), ("MAX_WORK", 1)])
-def test_work_is_bounded_and_says_so(monkeypatch, limit, value):
-    monkeypatch.setattr(missing, limit, value)
-    fitted = fit.mle(with_gaps(correlated(200, 4), 0.4))
+@pytest.mark.parametrize("effort", [Effort(steps=3), Effort(work=1)])
+def test_work_is_bounded_and_says_so(effort):
+    fitted = fit.Moments.of(with_gaps(correlated(200, 4), 0.4)).fit(effort=effort)
     assert not fitted.converged
     assert "before it converged" in fitted.notes[1]
 

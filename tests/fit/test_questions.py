@@ -136,6 +136,12 @@ def test_one_limit_has_the_noncentral_t_interval(n, limit, given):
     assert np.add(found.inside_interval, found.outside_interval[::-1]) == pytest.approx([1, 1])
 
 
+def test_too_many_limits_are_refused():
+    fitted = fit.Fit(Gaussian(np.zeros(51), np.eye(51)), 500)
+    with pytest.raises(GaussianError, match="at most 50 variables at once, not 51"):
+        fitted.probability(dict.fromkeys(fitted.model.names, (-4, 4)))
+
+
 def test_limits_on_a_singular_fit():
     a, b = correlated(25, 2).T
     fitted = fit.mle({"a": a, "b": b, "total": a + b, "k": np.full(25, 7)})

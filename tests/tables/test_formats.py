@@ -153,6 +153,10 @@ REFUSED = {
     "commas for everything": (b"x,y\n1,5,2,25\n3,5,4,75\n", "both separator and decimal mark"),
     "commas for everything, ragged": (b"x,y\n1,5,2\n3,5,4,75\n3,4\n7,1,2,5\n8,2,3\n", "cells"),
     "one number or two": (b"1,5\n2,7\n", "one number or two"),
+    "MATLAB's common factor": (
+        b"A =\n\n   1.0e+03 *\n\n  0.81  0.09\n  1.12  0.54\n",
+        "multiples of",
+    ),
     "too many columns": (b"1," * 2000 + b"1\n", "2,001 columns"),
     "endless line": (b"1," * 2**21, "line is over the limit"),
     "two cells far apart": (xlsx(S={"A1": 1, "XFD1048576": 2}), "used range"),

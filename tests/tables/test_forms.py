@@ -112,6 +112,25 @@ FORMS = {
     "euros": "x;y\n1,50 €;10\n2,25 €;25\n-3,00 €;31\n4,75 €;1.200\n",
     "percent": "x,y\n+1.5%,10\n2.25%,25\n-3 %,31\n4.75%,1200\n",
     "units in cells": "x,y\n1.5 kg,10\n2.25 kg,25\n-3 kg,31\n4.75kg,1200\n",
+    "powers of ten": PLAIN.replace("1200", "1.2×10^3"),
+    "uncertainties": "x,y\n" + ROWS.replace(",", " ± 0.1,"),
+    "a word before the names": "Least squares\nof the trial data set\n\nData: " + SPACED,
+    "a comment as wide as the table": "# my data\n" + SPACED,
+    "spaced labels between spaces": NAMED.replace(",", " ").replace("B", "San Luis Obispo"),
+    "one name for date and time": "when x y\n"
+    + "".join(
+        f"2024-01-05 12:0{i} {r}\n" for i, r in enumerate(ROWS.replace(",", " ").split("\n")[:4])
+    ),
+    "fractions as row names": "x,y\n"
+    + "".join(f"1990.{i},{r}\n" for i, r in enumerate(ROWS.split())),
+    "rows about the columns": "day,x,y\nTicker,AB,AB\nDate,,\nSource,NY,NY\n"
+    + "".join(f"2024-01-0{i + 1},{r}\n" for i, r in enumerate(ROWS.split())),
+    "the name of an index": NAMED.replace("site,x,y", ",x,y\nsite,,"),
+    "numbered columns": NAMED.replace("y\n", "y\n1,2,3\n"),
+    "one known unit": "x,y\nmetres,furlongs\n" + ROWS,
+    "means in any language": NAMED + "Purata,1.375,316.5\nSisihan,3.2,589\n",
+    "means without a label": PLAIN + "\n1.38,316.5\n3.2,589\n",
+    "a total called All": NAMED + "All sites,5.5,316.5\n",
     "full-width digits": PLAIN.replace("25\n", "２５\n"),
     "cells kept as text for Excel": PLAIN.replace("25\n", '="25"\n'),
 }
@@ -233,6 +252,62 @@ OTHER_TABLES = {
     ),
     "labels that start with a hash": ("tag,n\n#red,3\n#blue,5\n#1,9\n", {"n": [3, 5, 9]}),
     "99 among its like": ("a,b\n99,1.5\n72,2\n85,3\n", {"a": [99, 72, 85], "b": [1.5, 2, 3]}),
+    "dollars prove thousands": ('a,b\n"$1,200",7\n$950,9\n', {"a": [1200, 950], "b": [7, 9]}),
+    "numpy print": ("[[1.5 2. ]\n [3.  4. ]]", {"1": [1.5, 3], "2": [2, 4]}),
+    "numpy repr": ("array([[1.5, 2. ],\n       [3. , 4. ]])", {"1": [1.5, 3], "2": [2, 4]}),
+    "points in brackets": ("(1.5, 2)\n(3, 4)\n", {"1": [1.5, 3], "2": [2, 4]}),
+    "negatives in brackets": ("(1,200.5)\n(3,400.5)\n", {"1": [-1200.5, -3400.5]}),
+    "MATLAB print": ("ans =\n\n   1.5   2.0\n   3.0   4.0\n", {"1": [1.5, 3], "2": [2, 4]}),
+    "ARFF": ("@attribute k {a,b}\n@data\n1.5,2\n3,4\n", {"1": [1.5, 3], "2": [2, 4]}),
+    "no header, a numbered title": (
+        "Lab 3 results\n\na 1 5\nb 2 1\nc 4 4\n",
+        {"2": [1, 2, 4], "3": [5, 1, 4]},
+    ),
+    "no header, settings": (
+        "TITLE\tscan\nFIRST\t8\nLAST\t1\nSTEP\t1\n" + "".join(f"{x}\t{x}.5\n" for x in range(8)),
+        {"1": range(8), "2": np.arange(8) + 0.5},
+    ),
+    "no header, two columns of integers": ("4,2\n4,10\n7,4\n", {"1": [4, 4, 7], "2": [2, 10, 4]}),
+    "names with spaces, flush right": (
+        "    Rural Male Urban Male\nold       11.7        8.7\nnew       18.1       11.7\n",
+        {"Rural Male": [11.7, 18.1], "Urban Male": [8.7, 11.7]},
+    ),
+    "channels as names": (
+        "x-axis,1,2\nsecond,Volt,Volt\n0.1,1.5,2\n0.2,3,4\n",
+        {"x-axis": [0.1, 0.2], "1": [1.5, 3], "2": [2, 4]},
+    ),
+    "trials as names": ("Name,1,2,3\nA,7,9,8\nB,6,5,9\n", {"1": [7, 6], "2": [9, 5], "3": [8, 9]}),
+    "temperatures as names": (
+        "strain,25,30,37\nA,1.5,1.6,1.9\nB,2.5,2.6,2.1\n",
+        {"25": [1.5, 2.5], "30": [1.6, 2.6], "37": [1.9, 2.1]},
+    ),
+    "stations as names": (
+        "day,845,317\n2024-01-01,1.5,1.6\n2024-01-02,2.5,2.6\n",
+        {"845": [1.5, 2.5], "317": [1.6, 2.6]},
+    ),
+    "only wavelengths as names": (
+        "900.5,902.4,904.4,906.3\n.1,.2,.3,.4\n.2,.3,.4,.5\n.1,.3,.5,.7\n",
+        {
+            "900.5": [0.1, 0.2, 0.1],
+            "902.4": [0.2, 0.3, 0.3],
+            "904.4": [0.3, 0.4, 0.5],
+            "906.3": [0.4, 0.5, 0.7],
+        },
+    ),
+    "classes as names": (
+        "land,<18,18-64,>64\nA,15,60,25\nB,18,62,20\n",
+        {"<18": [15, 18], "18-64": [60, 62], ">64": [25, 20]},
+    ),
+    "classes are labels": ("age,n\n<25,10\n25-35,14\n>35,9\n", {"n": [10, 14, 9]}),
+    "N as a category": ("id,g,x\na,A,5\nb,A,9\nc,N,4\nd,N,7\n", {"x": [5, 9, 4, 7]}),
+    "Total as a category": (
+        "g,year,x\nUrban,2020,5\nTotal,2020,3\nUrban,2021,6\nTotal,2021,4\nUrban,2022,8\n",
+        {"year": [2020, 2020, 2021, 2021, 2022], "x": [5, 3, 6, 4, 8]},
+    ),
+    "a centre point": (
+        "run,a,b\np,1,2\nq,3,2\nr,1,6\ns,3,6\nt,2,4\n",
+        {"a": [1, 3, 1, 3, 2], "b": [2, 2, 6, 6, 4]},
+    ),
     "dates are labels": ("d,t,v\n01.02.2024,12:30,1.5\n02.02.2024,13:30,2\n", {"v": [1.5, 2]}),
 }
 

@@ -44,6 +44,12 @@ DOUBTS = {
     "infinity": (["1.5", "inf", "2"], {"gap": [1.5, nan, 2]}),
     "dash": (["4", "-", "2"], {"gap": [4, nan, 2], "zero": [4, 0, 2]}),
     "one unit": (["4", "3 kg", "2"], {"gap": [4, nan, 2], "keep": [4, 3, 2]}),
+    "flags": (["4.9 p", "3*", "2[1]", "5"], {"gap": [nan, nan, nan, 5], "keep": [4.9, 3, 2, 5]}),
+    "no reading on top": (["n.d.", "1.5", "2"], {"gap": [nan, 1.5, 2]}),
+    "points among hundreds": (
+        ["1.234", "987", "12.500"],
+        {"decimal": [1.234, 987, 12.5], "thousands": [1234, 987, 12500]},
+    ),
     "two currencies": (["$4", "€3", "$2"], {"keep": [4, 3, 2]}),
     "fractions and percent": (["0.4", "30%", "0.2"], {"keep": [0.4, 30, 0.2]}),
 }
@@ -87,6 +93,11 @@ def test_a_row_of_words_is_asked_about_wherever_it_stands(position):
         table = tables.read("\n".join(["site,a" + ",b" * len(separator), *rows]).encode())
         assert len(table.numeric) == 8
         assert table.questions[0].column == "a"
+
+
+@pytest.mark.parametrize("text", ["s,v\nnorth,n.d.\nsouth,0.5\nwest,0.7\n", "v\ninf\n0.5\n0.7\n"])
+def test_a_word_under_the_only_name_is_no_name(text):
+    assert [question.column for question in tables.read(text.encode()).questions] == ["v"]
 
 
 def test_the_question_names_the_cell_and_its_line():

@@ -139,6 +139,8 @@ def _unusual(cells: pa.Array) -> Numbers:
         cells = pc.if_else(full_width, pc.utf8_normalize(cells, "NFKC"), cells)
     if matches(cells, r"^[-–]\D+$|^\D+[-–]$").any():
         cells = pc.replace_substring_regex(cells, _ACCOUNTING_ZERO, r"\10\2")
+    if matches(cells, r"10\^").any():
+        cells = pc.replace_substring_regex(cells, r" ?[×x*·] ?10\^", "e")
     lengths = pc.binary_length(cells).to_numpy()
     numbers = Numbers.blank(len(cells))
     numbers.kinds[lengths > 0] = Kind.WORD

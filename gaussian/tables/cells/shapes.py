@@ -26,6 +26,7 @@ _NUMBER = re.compile(
             rf"(?P<digits>{_DIGITS})(?P<power>[eE][{words.MINUS}+]?1+|[dD][+-]11)?",
             r"(?P<after>[-−)]?)",
             rf"(?:(?P<sign>[%‰]|{words.CURRENCY})|(?P<unit>{words.UNIT}))?[)\"]?",
+            rf"(?P<mark>{words.MARK})?",
             "$",
         ]
     )
@@ -57,7 +58,9 @@ def read(shape: str) -> Shape:
         return Shape(b"")
     digits = found["digits"]
     marks = re.sub(r"[^.,]", "", digits)
-    thousands = marks[0] if len(marks) > 1 else ""
+    is_dollars = found["currency"] in ("$", "US$", "£") and re.fullmatch("1{1,3},111", digits)
+    thousands = marks[0] if len(marks) > 1 or is_dollars else ""
+    unit = found["unit"] or (found["mark"] and "*")
     start, end = found.start("digits"), max(found.end("digits"), found.end("power"))
     plain = {"d": "e", "D": "e", thousands: ""} | dict.fromkeys(words.MINUS, "-")
     template = b""
@@ -68,8 +71,8 @@ def read(shape: str) -> Shape:
     is_negative = re.search(f"[{words.MINUS}(]", found["before"] + found["after"])
     return Shape(
         template,
-        Kind.LIMIT if found["limit"] else Kind.MEASURE if found["unit"] else Kind.NUMBER,
+        Kind.LIMIT if found["limit"] else Kind.MEASURE if unit else Kind.NUMBER,
         {",": Mark.POINT, ".": Mark.COMMA, "": Mark.NONE}[thousands],
-        unit_key(found["currency"] or found["sign"] or found["unit"] or ""),
+        unit_key(found["currency"] or found["sign"] or unit or ""),
         -1 if is_negative else 1,
     )

@@ -4,8 +4,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 _NINES = [float("9" * whole + "." + "9" * part) for whole in range(2, 10) for part in range(5)]
-_FILLS = [999.25, 888, 8888, 777, 7777, 6999, 998, 9998, 32767, 32768, 65535, 2**31 - 1, 2**31]
-_CODES = {-1, -9, -9.9, -9.99, -88, -200, *_NINES, *_FILLS, *(-code for code in _NINES + _FILLS)}
+_FILLS = [999.25, 888, 8888, 777, 7777, 6999, 7999, 998, 9998, 3276.7, 3276.8, 6553.5]
+_FILLS += [32767, 32768, 65535, 2**31 - 1, 2**31, 2**32 - 1]
+_NEGATIVE = [1, 9, 9.9, 9.99, 77, 88, 98, 127, 200, 273.15]
+_NEGATIVE += [int(digit * length) for digit in "12345678" for length in range(4, 10)]
+_CODES = {*_NINES, *_FILLS, *(-code for code in _NINES + _FILLS + _NEGATIVE)}
 _CODES |= {float(np.float32(code)) for code in _CODES}
 _HUGE = 1e19  # 9.9e37, 1e30 and the like stand for "overload" or "no value"
 

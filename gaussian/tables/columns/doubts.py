@@ -90,7 +90,7 @@ def _words(column: Column) -> Doubt | None:
     if not text + measures:
         choices["zero"] = ("Read a dash as 0", {"dash": 0.0})
     if not dashes + text and len(column.units) == 1:
-        choices["keep"] = ("Use the number without its unit", {})
+        choices["keep"] = ("Use the number without what follows it", {})
     count = wording.count(dashes + text + measures, "cell")
     example = wording.cells(column.examples["words"])
     return Doubt(f"has text in {count} among its numbers: {example}", choices)

@@ -38,7 +38,8 @@ def is_bookkeeping(column: Column, written: str | None, gaps: tuple[float, ...])
     low, high = min([column.low, *kept]), max([column.high, *kept])
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", written or "")
     name = " ".join(re.findall(r"[^\W_]+°?|[#№]", spaced.lower()))
-    if not low < high or (written == "" and 2 * column.numbers < column.kinds.sum()):
+    is_index_or_remark = column.name == "1" or 2 * column.numbers < column.kinds.sum()
+    if not low < high or (written == "" and is_index_or_remark):
         return True
     if (column.first % 1).any():  # ID is also an inner diameter
         return bool(re.search(r"\b(?:date|timestamp|rank)$|^year$", name))

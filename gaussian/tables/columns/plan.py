@@ -48,16 +48,24 @@ def _decimal(column: Column, proved: set[str], settings: Settings) -> str | None
         return next(iter(proved))
     # Where nothing hints at a decimal comma, 1.234 is plain.
     is_hinted = settings.separator == ";" or (proved and settings.separator != ",")
+    is_hinted = is_hinted or _looks_grouped(column)
     return None if column.marks[Mark.MAYBE_COMMA] or is_hinted else "."
+
+
+def _looks_grouped(column: Column) -> bool:
+    """Whether whole numbers such as 987 stand among ones such as 1.234."""
+    has_whole = column.numbers > column.marks[Mark.MAYBE_POINT]
+    return bool(has_whole and 100 <= column.largest < 999 and column.largest % 1 == 0)
 
 
 def _is_text(column: Column) -> bool:
     text = column.kinds[Kind.WORD]
     if column.has_one_unit:
         return bool(text >= column.numbers)
-    text += column.kinds[Kind.MEASURE]
-    numbers, distinct = column.kinds[Kind.LIMIT :].sum(), len(column.examples["words"])
-    if not numbers:
+    numbers, distinct = column.numbers, len(column.examples["words"])
+    if len(column.units) > 1:
+        text, numbers = text + column.kinds[Kind.MEASURE], numbers - column.kinds[Kind.MEASURE]
+    if not column.kinds[Kind.NUMBER]:  # "<25" beside "25-29" is a class
         return bool(text or column.kinds[Kind.DASH])
     if distinct >= MAX_EXAMPLES:
         return bool(4 * text > numbers)
@@ -78,7 +86,7 @@ def _reading(column: Column, proved: set[str], settings: Settings, answer: str |
     reading = Reading(thousands=grouping if decimal and column.marks[grouping] else Mark.NONE)
     if len(column.units) == 1:
         example = wording.cells(column.examples["units"])
-        reading = replace(reading, notes=(f"{column.name!r} loses the unit of {example}.",))
+        reading = replace(reading, notes=(f"{column.name!r} loses the unit or sign of {example}.",))
     open_doubts = doubts.find(column, decimal, settings.decimal is not None)
     return _answered(column.name, reading, open_doubts, given)
 

@@ -50,6 +50,15 @@ class Head:
         well_filled = 2 * self.numbers > np.median(self.numbers[self.sample])
         self.data = well_filled & (self.words == 0) & (grid.widths >= self.reach) & ~self.comment
 
+        # Where rows open with a number or a date, one that opens with "Unit" is about the columns.
+        is_keyed = self.numeric[0] or self._holds(0, words.DATE)
+        self.described = is_keyed & self.word[0] & ~matches(grid.columns[0], r"\d")
+        self.data &= ~self.described
+        self.settings = self.described & (self.numbers > 0) & (self.used.sum() == 2)
+
+    def _holds(self, column: int, pattern: str) -> bool:
+        return bool(matches(self.grid.columns[column].take(self.sample), pattern).all())
+
     def _longest_block(self, first: int) -> Indices:
         grid, numbers = self.grid, self.number.sum(axis=0)
         rows = first + np.flatnonzero(~(self.blank | self.comment)[first:])
@@ -71,8 +80,11 @@ class Head:
         """The cells of a row, without a comment sign in front."""
         cells = self.grid.row(row)
         if self.separator == " " and len(cells) > self.fields:
-            # In "% Time (s)", neither the sign nor the unit is a name.
-            cells = re.sub(r"^[#%]+\t|\t(?=[(\[])", " ", "\t".join(cells)).strip().split("\t")
+            # In "% Time (s)" or "Data: y x", neither the opening nor the unit is a name.
+            joined = re.sub(r"^(?:[#%!*;/]+|~A|\w+:)\t|\t(?=[(\[])", " ", "\t".join(cells))
+            cells = joined.strip().split("\t")
+        if self.separator == " ":
+            cells = [cell.rstrip(",;") for cell in cells]
         if cells and re.match(r"#+ ?(?!of\b)\w" + r"|% " * (self.separator == " "), cells[0]):
             cells[0] = cells[0].lstrip("#% ")
         return cells
@@ -85,8 +97,24 @@ class Head:
         cells = [cell for cell, used in zip(self.grid.row(row), self.used, strict=False) if used]
         return all(cells[1:]) and len(set(cells)) == len(cells)
 
-    def has_row_names(self) -> bool:
-        """Whether the first column could be the one that R writes without a name."""
-        cells = self.grid.columns[0].take(self.block)
-        fractions = self.grid.numbers.values[0, self.block] % 1 > 0
-        return not fractions.any() and len(cells.unique()) == len(cells)
+    def has_known_label(self, row: int) -> bool:
+        """Whether a label comes again in a row of data."""
+        columns = (self.grid.columns[column] for column in np.flatnonzero(self.labels)[:5])
+        return any(cells.filter(self.data).index(cells[row]).as_py() >= 0 for cells in columns)
+
+    def unnamed_column(self, names: int) -> int | None:
+        """The column that a header one name short leaves out, if that is not the last."""
+        if names != self.reach - 1 or self.filled[names, self.sample].mean() <= 0.5:
+            return None
+        for column in np.flatnonzero(self.labels[:names]).tolist():
+            if self._holds(column, words.DATE) and self._holds(column + 1, words.TIME):
+                return column + 1
+        cells, values = (
+            self.grid.columns[0].take(self.block),
+            self.grid.numbers.values[0, self.block],
+        )
+        # R writes row names without a name. A few words above numbers are more often a title.
+        could_be_title = names == 1 or self.separator == " "
+        is_measured = (values % 1 > 0).any() or (names == 1 and values[0] > 1)
+        is_distinct = len(cells.unique()) == len(cells)
+        return 0 if is_distinct and not (could_be_title and is_measured) else None

@@ -22,22 +22,50 @@ def find(head: Head) -> int | None:
         if _is_in_body(head, header, higher):
             header = higher
     for _ in range(2):
-        if header - 1 in rows and _is_units(head, header, header - 1):
+        if header and _is_under_names(head, header, header - 1 in rows):
             header -= 1
-    return header
+    return None if _is_preamble(head, header) else header
+
+
+def _is_preamble(head: Head, row: int) -> bool:
+    """Whether a row is one of many lines of prose or settings, as wide as the table by chance."""
+    below = slice(row + 1, row + 1 + int(np.argmax(np.append(head.data[row + 1 :], True))))
+    prose = ~head.blank & (head.grid.widths != head.fields)
+    is_loose = head.separator == " " or re.match(r"[#%*!] ", head.grid.row(row)[0])
+    return bool(head.settings[below].sum() > 2 or (is_loose and prose[below].sum() > 3))
+
+
+def _is_under_names(head: Head, row: int, is_worded_above: bool) -> bool:
+    if is_worded_above:
+        return _is_units(head, row, row - 1)
+    # One unit again and again makes names even of numbers, such as channels or years.
+    is_repeated = not head.is_distinct(row) and _spans_table(head, row - 1)
+    return is_repeated and not head.data[: row - 1].any() and _is_units(head, row, row - 1)
 
 
 def units_under(head: Head, header: int) -> list[int]:
+    """Up to two rows of units, and any more that plainly describe the columns."""
     units: list[int] = []
-    for row in range(header + 1, min(header + 4, head.sample[0])):
+    for row in range(header + 1, head.sample[0]):
         if head.blank[row] or head.is_rule(row):
             continue
         worded = (head.grid.kinds[head.numeric, row] >= Kind.DASH).sum() > 2 * head.numbers[row]
-        described = head.words[row] > 1 and not head.numbers[row] and head.is_distinct(row)
-        if len(units) == 2 or not (worded and (described or _is_units(head, row, header))):
+        titled = head.words[row] > 1 and not head.numbers[row] and head.is_distinct(row)
+        is_units = len(units) < 2 and worded and (titled or _is_units(head, row, header))
+        if not (is_units or _describes(head, row, header)):
             break
         units.append(row)
     return units
+
+
+def _describes(head: Head, row: int, header: int) -> bool:
+    """A row such as "Ticker,AAPL,AAPL", the name of pandas' index, or the columns' numbers."""
+    cells = head.grid.row(row)
+    if head.labels.any() and cells == [str(place + 1) for place in range(max(3, head.reach))]:
+        return True
+    is_index = row == header + 1 and not head.filled[0, header] and not any(cells[1:])
+    is_about = head.described[row] and not head.numbers[row] and head.used.sum() > 1
+    return bool(is_index or is_about)
 
 
 def _spans_table(head: Head, row: int) -> bool:
@@ -45,7 +73,10 @@ def _spans_table(head: Head, row: int) -> bool:
     if head.separator == " " and len(head.names(row)) > head.fields:
         return False
     if count == width == head.reach - 1:
-        return bool(width > 1 or head.has_row_names())
+        if head.comment[row] and width == 1:
+            return False
+        is_clear = width > 1 and head.separator != " "
+        return is_clear or not head.dense[width] or head.unnamed_column(width) is not None
     is_title = count == 1 and head.filled[0, row] and head.used.sum() > 1
     # An index has no name, and neither have remarks beside the table.
     due = (head.numeric & head.dense)[1:]
@@ -56,12 +87,14 @@ def _spans_table(head: Head, row: int) -> bool:
 
 def _is_names(head: Head, row: int) -> bool:
     is_top = row == 0 or not head.data[row - 1]
-    if head.is_rule(row):
+    if head.is_rule(row) or re.search(words.DIRECTIVE, " ".join(head.grid.row(row)).strip()):
         return False
     if head.words[row] > head.numbers[row]:
         return True
     if head.numbers[row]:
-        return is_top and _is_scale(head, row)
+        # Classes such as <18, 18-64 and >64
+        are_classes = head.words[row] and not (head.grid.kinds[:, row] == Kind.NUMBER).any()
+        return is_top and (_is_scale(head, row) or bool(are_classes and not row))
     # Names that stand beside their columns, or sodium, which elsewhere means "not available".
     shifted = head.grid.widths[row] < head.reach or head.comment[row]
     return is_top and bool(shifted or "Na" in head.grid.row(row))
@@ -74,25 +107,37 @@ def _is_scale(head: Head, row: int) -> bool:
     below = head.grid.numbers.values[columns][:, head.sample[:50]]
     first = np.argmax(head.used)
     has_corner = not head.filled[first, row] and head.dense[first]
-    has_axis = head.numeric[first] and head.word[first, row]
+    has_axis = (head.numeric[first] and head.word[first, row]) or head.described[row]
     steps = np.diff(names)
     is_ordered = (steps > 0).all() or (steps < 0).all()
 
-    if _are_years(names) and not any(map(_are_years, below.T)):
+    if _are_years(names) and np.mean([*map(_are_years, below.T)]) < 0.5:
         is_unlike = not (np.abs(below - 2000) < 500).any()
         return bool(is_unlike or head.words[row] or (is_ordered and len(names) > 2))
     if row and _continues(head, row - 1):
         return False
-    counts_up = np.array_equal(names, np.arange(len(names)))
-    if counts_up and not head.grid.numbers.marks[columns, row].any():
-        return bool(has_corner or (len(names) > 1 and (below % 1 > 0).mean() > 0.5))
+    is_whole = not head.grid.numbers.marks[columns, row].any() and not (names % 1).any()
+    is_unlike = is_whole and len(names) > 1 and (below % 1 > 0).mean() > 0.5
+    if is_whole and (steps == 1).all() and (names[0] == 0 or names[0] == 1 < len(steps)):
+        is_named = re.search(f"{words.IDENTIFIER}|name$", head.grid.row(row)[first].lower())
+        is_plain = is_unlike and (names[0] == 0 or len(names) > 3 or head.labels[first])
+        return bool(has_corner or has_axis or is_named or is_plain or len(names) > 6)
+    if has_axis and is_unlike and head.is_distinct(row):  # the numbers of sensors or stations
+        return True
     if len(names) < 2 or not is_ordered:
         return False
+    is_long = len(names) > 3
+    low, high = np.fmin.reduce(below, axis=1), np.fmax.reduce(below, axis=1)
+    beyond = np.maximum(low - names, names - high)
+    if is_unlike and head.labels[first] and len(names) > 2 and (beyond > 0).all():
+        return True
     steps_below = np.diff(below, axis=0)
-    if len(names) > 3 and np.allclose(steps, steps[0]) and not np.allclose(steps_below, steps[0]):
+    is_even = np.allclose(steps, steps[0], rtol=0.1, atol=0)
+    if is_long and is_even and (beyond > 10 * (high - low)).all() and below.shape[1] > 1:
+        return True
+    if is_long and np.allclose(steps, steps[0]) and not np.allclose(steps_below, steps[0]):
         return bool(has_corner or has_axis or head.labels[first] or len(names) > 6)
     rises_below = (steps_below * steps[0] > 0).all(axis=0).mean() > 0.5
-    is_long = len(names) > 3
     is_round = not (names % 0.25).any()
     return bool(
         not rises_below and ((has_axis and (is_long or is_round)) or (has_corner and is_long))
@@ -115,6 +160,12 @@ def _is_in_body(head: Head, row: int, higher: int) -> bool:
     cells = head.grid.row(row)
     if cells == head.grid.row(higher):
         return True
+    is_about = head.described[higher : row + 1].all()
+    if is_about and len(cells) > 2 and all(re.match(words.DATE, cell) for cell in cells[1:]):
+        return True  # such as "Next release"
+    is_further = row > higher + 1 and (is_about or head.numbers[higher + 1 : row].all())
+    if is_further and head.is_distinct(higher) and not head.is_distinct(row):
+        return True
     if head.comment[row] and not head.comment[higher] and row == higher + 1:
         return bool(head.grid.widths[higher] >= head.reach)
     if row > higher + 1 and head.data[higher + 1 : higher + 4].any():
@@ -123,11 +174,14 @@ def _is_in_body(head: Head, row: int, higher: int) -> bool:
 
 
 def _is_like_data(head: Head, row: int) -> bool:
-    """One word under every name, such as ND, or a label numbered like those below."""
+    """One word under every name, words such as ND, or a label like those below."""
     cells, below = head.grid.row(row), head.grid.row(head.sample[0])
     said = [cell for cell, numeric in zip(cells, head.numeric, strict=False) if numeric and cell]
+    if said and all(re.search(words.NO_READING, cell) for cell in said):
+        return True
     shape, usual = (re.sub(r"\d+", "0", texts[0]) for texts in (cells, below))
-    return (len(said) > 1 and len(set(said)) == 1) or (shape == usual and "0" in shape)
+    is_repeated = len(said) > 1 and len(set(said)) == 1
+    return is_repeated or (shape == usual and "0" in shape) or head.has_known_label(row)
 
 
 def _is_units(head: Head, row: int, above: int) -> bool:
@@ -135,11 +189,18 @@ def _is_units(head: Head, row: int, above: int) -> bool:
         return False
     if (head.filled[:, row] & ~head.filled[:, above])[1:].sum() > 1:  # groups above names
         return False
-    cells = [cell for cell in head.names(row) if cell]
+    cells = [cell for cell in head.names(row)[: head.reach] if cell]
     units = [cell for cell in cells if re.fullmatch(words.UNDER_A_NAME, cell)]
     if not head.words[row]:  # a row of dashes may just as well be data
         return not head.filled[head.labels, row].any() or len(units) == len(cells)
+    is_title = head.grid.widths[above] < head.reach - 1 or head.filled[:, above].sum() == 1 < len(
+        cells
+    )
+    if is_title or (head.comment[above] and not head.comment[row]):
+        return len(units) == len(cells) and max(map(len, units), default=0) > 1
     lacks_labels = head.labels.any() and not head.filled[head.labels, row].any()
     if lacks_labels and head.filled[head.used, above].all() and head.is_distinct(above):
         return True
-    return 2 * len(units) >= len(cells) + head.is_distinct(row)
+    # Short names such as t and V look like units too.
+    is_open = head.is_distinct(row) and all(len(unit) < 3 for unit in units)
+    return 2 * len(units) >= len(cells) + is_open

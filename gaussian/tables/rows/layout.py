@@ -61,9 +61,8 @@ def _with_header(head: Head, row: int) -> Layout:
 
 def _names(head: Head, row: int) -> list[str]:
     names = head.names(row)
-    last_is_filled = head.filled[head.reach - 1, head.sample].mean() > 0.5
-    if len(names) == head.reach - 1 and last_is_filled and head.has_row_names():
-        return ["", *names]
+    if (column := head.unnamed_column(len(names))) is not None:
+        return [*names[:column], "", *names[column:]]
     upper = head.grid.row(row - 1) if row else []
     if len(upper) == len(names) and sum(map(bool, upper)) > 1:
         # A cell merged over two rows has its text in the upper one.
@@ -77,6 +76,8 @@ def _without_header(head: Head) -> Layout:
     whole = head.filled[head.used].all(axis=0) & (widths <= head.fields)
     gappy = (head.words == 0) & (widths == head.fields) & head.filled[head.labels].all(axis=0)
     fits = (head.numbers > 0) & ~head.comment & (whole | gappy)
+    is_title = (head.words > 0) & np.append(head.blank[1:], False)
+    fits &= ~(head.settings | is_title)
     fits[head.sample[0]] = True
     row = int(np.argmax(fits))
     width = int(np.flatnonzero(head.filled[:, head.block].any(axis=1))[-1]) + 1

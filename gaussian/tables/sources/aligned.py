@@ -9,6 +9,8 @@ from statistics import median
 Spans = tuple[tuple[int, int], ...]
 
 _TOKEN = re.compile(r'"[^"]*"|\S+')
+_PHRASE = re.compile(r"\S+(?: \S+)*")
+_WORD = re.compile(r"[^\W\d]{4,}|[A-Z]{3}")
 _NUMBER = re.compile(r"(?<!\S)[-+−]?[.,]?\d[\d.,]*(?:[eEdD][-+]?\d+)?%?(?!\S)")
 
 
@@ -16,16 +18,10 @@ def find(lines: list[str], heading: str) -> Spans:
     """Where each column starts and ends; nothing if cutting at every space will do, or must."""
     if not any("  " in line for line in [heading, *lines]) or not lines:
         return ()
-    counts = [len(_NUMBER.findall(line)) for line in lines]
-    usual = median(counts)
-    rows = [
-        line.expandtabs()
-        for line, count in zip(lines, counts, strict=True)
-        if count and (count >= usual or "  " in line.strip() or line[0] == " ")
-    ]
+    rows = _rows(lines)
     lengths = {len(_TOKEN.findall(row)) for row in rows}
-    spaced_names = "  " in heading.strip() and len(_TOKEN.findall(heading)) not in lengths
-    if not rows or (len(lengths) == 1 and not spaced_names):
+    names = len(_TOKEN.findall(heading.lstrip("#%")))
+    if not rows or (len(lengths) == 1 and (names in lengths or "  " not in heading)):
         return ()
     occupied = bytearray(max(map(len, rows)))
     for token in (token for row in rows for token in _TOKEN.finditer(row)):
@@ -35,13 +31,31 @@ def find(lines: list[str], heading: str) -> Spans:
         # One space between two words, as in "New York", parts no columns.
         if (
             spans
+            and len(lengths) > 1
             and start == spans[-1][1] + 1
             and not any(_NUMBER.search(row[spans[-1][0] : end]) for row in rows)
         ):
             start = spans.pop()[0]
         spans.append((start, end))
-    crowded = any(len(_NUMBER.findall(row[start:end])) > 1 for row in rows for start, end in spans)
+    cells = (row[start:end] for row in rows for start, end in spans)
+    crowded = any(len(_NUMBER.findall(cell)) > 1 and not _WORD.search(cell) for cell in cells)
     return () if crowded or len(spans) < 2 else tuple(spans)
+
+
+def _rows(lines: list[str]) -> list[str]:
+    """The lines with the usual count of numbers, and those with gaps, but no prose."""
+    counts = [len(_NUMBER.findall(line)) for line in lines]
+    usual = median(counts)
+    full = [line for line, count in zip(lines, counts, strict=True) if count >= max(1, usual)]
+    most_words = 1 + max((len(_WORD.findall(line)) for line in full), default=0)
+    gappy = [
+        line
+        for line, count in zip(lines, counts, strict=True)
+        if 0 < count < usual
+        and ("  " in line.strip() or line[0] == " ")
+        and len(_WORD.findall(line)) <= most_words
+    ]
+    return [line.expandtabs() for line in full + gappy]
 
 
 def cut(lines: list[str], spans: Spans) -> Iterator[Sequence[str]]:
@@ -54,17 +68,27 @@ def cut(lines: list[str], spans: Spans) -> Iterator[Sequence[str]]:
 
 def _by_nearness(line: str, spans: Spans) -> list[str]:
     """Each word goes to the column that it is nearest to. Prose stays in one cell."""
-    tokens = list(_TOKEN.finditer(line))
-    if not _NUMBER.search(line):
-        for pattern in (_TOKEN, re.compile(r"\S+(?: \S+)*")):
-            if len(names := pattern.findall(line.removeprefix("#"))) == len(spans):
+    if _NUMBER.search(line):
+        cells = _placed(line, spans, _TOKEN)
+    else:
+        for pattern in (_TOKEN, _PHRASE):
+            if len(names := pattern.findall(line.lstrip("#%"))) == len(spans):
                 return names
+        ends = [end for _, end in spans]
+        if {token.end() for token in _TOKEN.finditer(line)} >= {*ends[1:]}:  # flush right, as in R
+            return [line[start:end] for start, end in pairwise([0, *ends[:-1], len(line)])]
+        cells = _placed(line, spans, _PHRASE) or _placed(line, spans, _TOKEN)
+    is_prose = "  " not in line and line[:1] != " " and not all(cells)
+    return cells if cells and not is_prose else [line]
+
+
+def _placed(line: str, spans: Spans, pattern: re.Pattern[str]) -> list[str]:
+    """Nothing, if a token lies across two columns."""
     cells = [""] * len(spans)
-    for token in tokens:
+    for token in pattern.finditer(line):
         overlaps = [min(end, token.end()) - max(start, token.start()) for start, end in spans]
         if sum(overlap > 0 for overlap in overlaps) > 1:
-            return [line]
+            return []
         column = overlaps.index(max(overlaps))
         cells[column] = f"{cells[column]} {token[0]}".lstrip()
-    is_prose = "  " not in line and line[:1] != " " and not all(cells)
-    return [line] if is_prose else cells
+    return cells

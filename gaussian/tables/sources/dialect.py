@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from gaussian.tables import words
 from gaussian.tables.sources import aligned
 
 if TYPE_CHECKING:
@@ -18,6 +19,18 @@ def unwrap(text: str) -> str:
     return re.sub(r'(?m)^"|"$', "", text).replace('""', '"')
 
 
+def unbracket(text: str) -> str:
+    return re.sub(r"(?m)^ *(?:[\w.]*array|[\[(])[\[( ]*|[\])]{1,3}[,;]? *$", "", text)
+
+
+def labelled_rows(numbers: int) -> re.Pattern[str]:
+    """Lines of several words, and then so many numbers or gaps."""
+    cell = rf"(?:[{words.MINUS}+($€£]*[.,]?\d[\d.,eE+-]*[%)]?|NA|NaN|[-–?.]+)"
+    return re.compile(
+        rf'(?m)^([^\W\d][^\s"]*(?: +(?!{cell} )[^\s"]+)+)((?: +{cell}){{{numbers}}})$'
+    )
+
+
 @dataclass(frozen=True)
 class Dialect:
     separator: str
@@ -27,6 +40,10 @@ class Dialect:
     """Where the columns stand, if spaces alone do not tell them apart."""
     is_wrapped: bool = False
     """Each line is in quotes, as after a spreadsheet has opened the file as one column."""
+    is_bracketed: bool = False
+    """Each line is in brackets, as a program prints a matrix or a list of points."""
+    after_label: int = 0
+    """How many numbers follow a label whose own spaces part no cells, if there is such a label."""
 
     @property
     def delimiter(self) -> str:
@@ -41,11 +58,15 @@ class Dialect:
         """The same lines, with nothing but the delimiter between cells."""
         if self.is_wrapped:
             piece = unwrap(piece)
+        if self.is_bracketed:
+            piece = unbracket(piece)
         if self.spans:
             rows = aligned.cut(piece[:-1].split("\n"), self.spans)
             piece = "\n".join(map(UNIT_SEPARATOR.join, rows)) + "\n"
         elif self.separator == " ":
             piece = "\n".join([line.strip(" ") for line in piece.replace("\t", " ").split("\n")])
+            if self.after_label:
+                piece = labelled_rows(self.after_label).sub(r'"\1"\2', piece)
             while "  " in piece and self.quote not in piece:
                 piece = piece.replace("  ", " ")
         if "#" in piece and self.quote in piece:  # a quote in a comment opens nothing

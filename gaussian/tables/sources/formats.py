@@ -13,7 +13,7 @@ _NOT_TABLES = {
     "an image": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|\0...ftyp(hei|avi)",
     "a compressed archive": rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd",
     "a web page or XML": rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|table|\?xml|svg|meta|head\b)",
-    "JSON": rb'(\xef\xbb\xbf)?\s*(\[\s*)?(\{\s*"|\[\s*\[)',
+    "JSON": rb'(\xef\xbb\xbf)?\s*((\[\s*)?\{\s*"|\[\s*\[[^\n]*\], *\[)',
     "a rich text document": rb"\{\\rtf",
     "another program's data": rb"SQLite f|\x89HDF|\x93NUMPY|MATLAB \d|\$FL[23]|<stata_dta|ARROW1",
 }

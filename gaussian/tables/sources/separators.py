@@ -12,7 +12,7 @@ from gaussian.tables import words
 from gaussian.tables.cells.kinds import Kind
 from gaussian.tables.cells.numbers import parse
 from gaussian.tables.sources import aligned
-from gaussian.tables.sources.dialect import Dialect, unwrap
+from gaussian.tables.sources.dialect import Dialect, unbracket, unwrap
 from gaussian.tables.table import Settings
 
 NAMES = {",": "comma", ";": "semicolon", "\t": "tab", "|": "pipe", " ": "space", "": "none"}
@@ -30,8 +30,18 @@ def detect(start: str, settings: Settings) -> Dialect:
     top = _top(start, max(0, (settings.header or 0) - 1))
     if is_wrapped := _is_wrapped(top):
         top = unwrap("\n".join(top)).split("\n")
+    if is_bracketed := _is_bracketed(top):
+        top = unbracket("\n".join(top)).split("\n")
+    if scale := re.search(r"(?m)^ *(1\.0e[-+]\d+) \*$", "\n".join(top)):
+        raise GaussianError(
+            f"The numbers are shown as multiples of {scale[1]}, with digits cut off: "
+            "save them in full, as with writematrix."
+        )
+    has_title = len(top) > 3 and top[0][:1].isalpha() and not top[1].strip()
     with_digits = [
-        line for line in top if re.search(r"\d", line) and not re.match(words.COMMENT, line)
+        line
+        for line in top[has_title:]
+        if re.search(r"\d", line) and not re.match(words.COMMENT, line)
     ]
     rows = [line for line in with_digits if not _METADATA.match(line)] or with_digits
     sample = _sample(rows)
@@ -42,9 +52,33 @@ def detect(start: str, settings: Settings) -> Dialect:
     elif declared := re.match(r'(?i)"?sep=(.)\W*?\n', start):
         separator = _checked(declared[1])
     else:
-        separator = _choose(_Trial(sample, heading, quote).candidates(settings.decimal), sample)
+        is_prose = " " in heading.lstrip("# ") and (
+            heading[0] == "#" or (has_title and heading == top[0])
+        )
+        trial = _Trial(sample, heading.lstrip("#% "), quote, is_prose)
+        separator = _choose(trial.candidates(settings.decimal), sample)
     spans = aligned.find(rows, heading) if separator == " " else ()
-    return Dialect(separator, quote, spans, is_wrapped)
+    after_label = _numbers_after_label(rows) if separator == " " and not spans else 0
+    return Dialect(separator, quote, spans, is_wrapped, is_bracketed, after_label)
+
+
+def _numbers_after_label(rows: list[str]) -> int:
+    """Nothing, unless rows differ in length only by the words that open them."""
+    tokens = [row.split() for row in rows]
+    counts = [sum(bool(_NUMBER_OR_GAP.fullmatch(token)) for token in row) for row in tokens]
+    usual = mode(counts or [0])
+    lengths = {len(row) for row, count in zip(tokens, counts, strict=True) if count == usual}
+    opens_with_word = sum(row[0][0].isalpha() for row in tokens) > 0.8 * len(rows)
+    return usual if opens_with_word and len(lengths) > 1 else 0
+
+
+def _is_bracketed(top: list[str]) -> bool:
+    rows = [line for line in top if re.search(r"\d", line)]
+    bracketed = r" *(?:[\w.]*array)?[\[(][\[( ]*+[^\[\]()]*+[\])]+[,;]? *"
+    is_negative = r" *\((?:[^,;]|,\S)*\) *"  # as accountants write it
+    return len(rows) > 1 and all(
+        re.fullmatch(bracketed, row) and not re.fullmatch(is_negative, row) for row in rows
+    )
 
 
 def _checked(separator: str) -> str:
@@ -102,8 +136,8 @@ def _likely_heading(top: list[str]) -> str:
 class _Trial:
     """Some lines cut by each separator in turn, to rule out those that would cut numbers apart."""
 
-    def __init__(self, lines: list[str], heading: str, quote: str) -> None:
-        self.heading, self.quote = heading, quote
+    def __init__(self, lines: list[str], heading: str, quote: str, is_prose: bool) -> None:
+        self.heading, self.quote, self.is_prose = heading, quote, is_prose
         stripped = [line.strip(" ") for line in lines]
         present = [s for s in NAMES if 3 * sum(s in line for line in stripped) > len(lines)]
         self.rows = {s: [self._cut(line, s) for line in lines] for s in present}
@@ -166,7 +200,7 @@ class _Trial:
         rows = self.rows[separator]
         lengths = {len(row) for row in rows}
         has_leading_zeros = any(re.match(r"0\d", cell) for row in rows for cell in row[1:])
-        if self.heading:
+        if self.heading and (not self.is_prose or self._fits_heading(separator)):
             names = len(self._cut(self.heading, separator))
             is_phrase = separator == " " or ", " in self.heading
             return names == 1 or (is_phrase and (has_leading_zeros or lengths != {names}))
@@ -176,12 +210,19 @@ class _Trial:
             or (separator == "," and decimal in (",", "comma"))
         ):
             return True
-        if separator == "," and lengths == {2} and not any("." in row[1] for row in rows):
+        if separator == "," and lengths == {2} and _could_be_decimals([row[1] for row in rows]):
             raise GaussianError(
                 f"A line such as {','.join(rows[0])} could be one number or two: "
                 "set the separator to none or to comma."
             )
         return False
+
+
+def _could_be_decimals(cells: list[str]) -> bool:
+    """Decimals are written either all to the same length, or without zeros at the end."""
+    is_padded = len({*map(len, cells)}) == 1
+    is_trimmed = not any(re.search(r"\d0$", cell) for cell in cells)
+    return (is_padded or is_trimmed) and not any("." in cell for cell in cells)
 
 
 def _choose(candidates: list[str], lines: list[str]) -> str:

@@ -1,6 +1,7 @@
-"""The script that `workbook` runs: a pickled request in, one sheet's pickled rows out."""
+"""The script that `workbook` runs: a workbook in, one sheet's pickled rows out."""
 
 import io
+import json
 import pickle
 import re
 import sys
@@ -9,7 +10,6 @@ from itertools import islice
 import python_calamine as calamine
 
 _BATCH_CELLS = 200_000
-_ENCRYPTED = ["EncryptedPackage".encode("utf-16-le"), b"encrypted-package"]
 
 
 def _send(message: object) -> None:
@@ -33,8 +33,8 @@ def _first_with_numbers(book: calamine.CalamineWorkbook) -> calamine.CalamineShe
     return book.get_sheet_by_index(0, load_merged_cells=False)
 
 
-def _load(raw: bytes, name: str | None, max_cells: int) -> None:
-    book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(raw))
+def _load(name: str | None, max_cells: int) -> None:
+    book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
     if name is None:
         sheet = _first_with_numbers(book)
     elif name in book.sheet_names:
@@ -52,14 +52,14 @@ def _load(raw: bytes, name: str | None, max_cells: int) -> None:
     return _send(None)
 
 
-def _cause(error: calamine.CalamineError, raw: bytes) -> str:
-    if isinstance(error, calamine.PasswordError) or any(sign in raw for sign in _ENCRYPTED):
+def _cause(error: calamine.CalamineError) -> str:
+    if isinstance(error, calamine.PasswordError):
         return "protected"
     return "large" if "Cell limit" in str(error) else "damaged"
 
 
 def main() -> None:
-    raw, name, max_cells, max_memory = pickle.load(sys.stdin.buffer)
+    name, max_cells, max_memory = json.loads(sys.argv[1])
     if sys.platform == "linux":
         import resource
 
@@ -68,9 +68,9 @@ def main() -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (cap, cap))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     try:
-        _load(raw, name, max_cells)
+        _load(name, max_cells)
     except calamine.CalamineError as error:
-        _send((_cause(error, raw), [], name, 0))
+        _send((_cause(error), [], name, 0))
 
 
 if __name__ == "__main__":

@@ -19,6 +19,7 @@ from gaussian.tables.sources.dialect import Dialect
 from gaussian.tables.table import Settings
 
 PIECE = limits.MB
+_GLANCE = 2**16
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 
 
@@ -35,10 +36,11 @@ def open_source(file: BinaryIO, settings: Settings) -> Source:
 def _encoding(file: BinaryIO) -> str:
     # Encodings agree on ASCII, so the first piece that has anything else is the one to judge.
     file.seek(0)
-    pieces = iter(lambda: file.read(PIECE) + file.readline(PIECE), b"")
+    pieces = iter(lambda: file.read(_GLANCE), b"")
     raw = next((piece for piece in pieces if not piece.isascii() or b"\0" in piece), None)
     if raw is None:
         return "utf-8"
+    raw += file.read(PIECE) + file.readline(PIECE)
     found = chardet.detect(
         raw + b"\n\n",
         max_bytes=len(raw) + 2,
@@ -89,7 +91,7 @@ def _next_size(piece: str) -> int:
     """Time goes by the columns of each piece and memory by its cells, so aim at both."""
     sample = np.frombuffer(piece[:50_000].encode(), np.uint8)
     lines = np.count_nonzero(sample == ord("\n")) + 1
-    cells = lines + sum(np.count_nonzero(sample == mark) for mark in b",;\t|")
+    cells = lines + max(np.count_nonzero(sample == mark) for mark in b",;\t|")
     wanted = np.clip(400 * cells / lines, 150_000, GRID_CELLS) * len(sample) / cells
     return int(PIECE * min(4, wanted / limits.MB)) + 1
 

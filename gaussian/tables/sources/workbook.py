@@ -1,6 +1,7 @@
 """Workbooks: xlsx, xlsb, xls and ods."""
 
 import io
+import json
 import pickle
 import subprocess
 import sys
@@ -27,6 +28,7 @@ _TOO_LARGE = (
     f"or of {limits.MAX_WORKBOOK_MEMORY // limits.MB} MB of memory: "
     "delete stray cells far from the table, or save the table as CSV."
 )
+_ENCRYPTED = ["EncryptedPackage".encode("utf-16-le"), b"encrypted-package"]
 _REFUSALS = {
     "damaged": _DAMAGED,
     "large": _TOO_LARGE,
@@ -45,6 +47,8 @@ def open_source(file: BinaryIO, settings: Settings) -> Source:
     if outcome == "unknown":
         raise GaussianError(f"There is no sheet {sheet!r}: choose from {', '.join(sheets)}.")
     limits.check_columns(width)
+    if outcome == "damaged" and any(sign in raw for sign in _ENCRYPTED):
+        outcome = "protected"
     if outcome in _REFUSALS:
         raise GaussianError(_REFUSALS[outcome])
     grids: list[Grid] = []
@@ -71,11 +75,13 @@ def _load(raw: bytes, sheet: str | None) -> BinaryIO:
     """Calamine lays a sheet out in full, so two cells far apart can take all memory and abort the
     interpreter. It therefore runs in a process of its own, under a cap."""
     script = Path(__file__).with_name("sheet_loader.py")
-    request = (raw, sheet, limits.MAX_SHEET_CELLS, limits.MAX_WORKBOOK_MEMORY)
+    request = json.dumps(
+        [sheet and sheet[:1000], limits.MAX_SHEET_CELLS, limits.MAX_WORKBOOK_MEMORY]
+    )
     try:
         done = subprocess.run(
-            [sys.executable, "-P", script],
-            input=pickle.dumps(request),
+            [sys.executable, "-P", script, request],
+            input=raw,
             capture_output=True,
             timeout=limits.MAX_WORKBOOK_SECONDS,
         )

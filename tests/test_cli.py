@@ -1,5 +1,7 @@
 import json
 import shlex
+import subprocess
+import sys
 
 import numpy as np
 import pandas as pd
@@ -39,6 +41,7 @@ def test_odd_rows_and_the_robust_fit(fit):
     found, _ = fit(EXAMPLES["shafts"].path, "--json", "--robust")
     (odd,) = found["outliers"]["flagged"]
     assert (found["n"], odd["line"], odd["label"], odd["column"]) == (199, 138, "S137", "length_mm")
+    assert found["verdict"]["tests"]["kurtosis"]["pvalue"] < 1e-6
 
 
 @pytest.mark.parametrize(
@@ -98,6 +101,9 @@ def test_a_stream_gives_the_fit_in_memory_and_says_what_it_left_out(fit):
         (b"%PDF-1.7\n", [], "PDF"),
         (b"a,b\n1.5,2\n2.5,1\n", ["--columns", "c"], "'c' is not in the table"),
         (b"a,b\n1.5,2\n2.5,1\n", ["--answer", "a"], "NAME=CHOICE"),
+        (b"a,b\n1.5,2\n2.5,1\n", ["--by", "c"], "no column 'c'"),
+        (b"a,b\n1.5,2\n2.5,1\n", ["--by", "c", "--stream"], "no column 'c'"),
+        (b"a,b\n1.5,2\n2.5,1\n", ["--robust", "--stream"], "cannot be streamed"),
     ],
 )
 def test_a_refusal_names_its_cause(fit, tmp_path, content, flags, cause):
@@ -106,3 +112,24 @@ def test_a_refusal_names_its_cause(fit, tmp_path, content, flags, cause):
     out, err = fit(tmp_path / "t.csv", *flags, status=1)
     assert not out
     assert cause in err
+
+
+def test_a_stream_chooses_its_columns_from_the_whole_file(fit, tmp_path):
+    values = np.random.default_rng(0).normal(50, 9, (120_000, 3)).round(6)
+    values[:80_000, 1] = values[1000:, 2] = np.nan
+    pd.DataFrame(values, columns=["a", "late", "early"]).to_csv(path := tmp_path / "t", index=False)
+    whole, streamed = fit(path, "--json")[0], fit(path, "--json", "--stream")[0]
+    assert streamed["columns"] == whole["columns"] == ["a", "late"]
+    assert_allclose(streamed["cov"], whole["cov"], rtol=1e-7)
+
+
+def test_the_column_to_group_by_is_not_fitted_unasked(fit, tmp_path):
+    ROWS.assign(dose=[0.5, 1.5, 4.5] * 10).to_csv(tmp_path / "t", index=False)
+    found, _ = fit(tmp_path / "t", "--json", "--by", "dose")
+    assert found["columns"] == ["größe", "b"]
+    assert_allclose(found["groups"]["1.5"]["mean"], ROWS[1::3].mean())
+
+
+def test_help_waits_for_neither_pandas_nor_streamlit():
+    command = [sys.executable, "-c", "import sys, gaussian.cli; print(*sys.modules)"]
+    assert not {"pandas", "streamlit"} & set(subprocess.check_output(command, text=True).split())

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from gaussian import Gaussian, GaussianError, fit
 from gaussian.core.arrays import Array
@@ -57,7 +58,7 @@ class Choices:
         with np.errstate(over="ignore"):
             return np.exp(values) if column in self.logs else values
 
-    def rows(self, table: Table, kept: slice | np.ndarray = slice(None)) -> pd.DataFrame:
+    def rows(self, table: Table, kept: NDArray[np.intp] | None = None) -> pd.DataFrame:
         """The chosen columns of these rows, under the model's names and in its units."""
         if not self.columns:
             raise GaussianError("Choose at least one column to fit.")
@@ -67,8 +68,18 @@ class Choices:
             raise GaussianError(f"The log of {listing(unused)} is asked for, but not the column.")
         _require_numeric(table, self.columns)
         names = Names.of(map(self.variable, self.columns), len(self.columns))
-        columns = [self.to_model(c, table.numeric[c].to_numpy()[kept]) for c in self.columns]
-        return pd.DataFrame(np.array(columns).T, columns=list(names), copy=False)
+        values, at = (
+            table.numeric.to_numpy(),
+            table.numeric.columns.get_indexer(pd.Index(self.columns)),
+        )
+        if kept is not None:
+            values = values[np.ix_(kept, at)]
+        elif self.logs or self.columns != tuple(table.numeric):  # or else a copy is not needed
+            values = values.take(at, axis=1)
+        for column in dict.fromkeys(self.logs):
+            own = values[:, self.columns.index(column)]
+            own[:] = self.to_model(column, own)
+        return pd.DataFrame(values, columns=list(names), copy=False)
 
 
 def logged_column(variable: str) -> str | None:
@@ -85,7 +96,7 @@ def simulated_table(model: Gaussian, n: int, seed: int = 0) -> Table:
     """Rows drawn from a model, so that the truth is known."""
     nothing = pd.DataFrame(index=range(n))
     return Table(
-        numeric=pd.DataFrame(model.sample(n, seed), columns=list(model.names)),
+        numeric=pd.DataFrame(model.sample(n, seed), columns=list(model.names), copy=False),
         labels=nothing,
         pending=nothing,
         lines=np.arange(1, n + 1),

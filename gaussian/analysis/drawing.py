@@ -1,5 +1,6 @@
 """What the figures of a fit show of its rows: few enough to draw, and with every far one."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Self
@@ -12,7 +13,7 @@ from gaussian.analysis.report import Report
 from gaussian.core.arrays import Array
 from gaussian.fit import Fit, mle
 
-_MOST_POINTS = 6000  # over all the pairs of a grid
+_MOST_POINTS = 7500  # over all the pairs of a grid
 _MOST_ROWS = 3000
 _MOST_BINS = 60
 _FURTHEST_LIMIT = 15  # standard deviations; to reach further would leave the rows a sliver
@@ -22,6 +23,7 @@ _FURTHEST_LIMIT = 15  # standard deviations; to reach further would leave the ro
 class Histogram:
     edges: Array
     density: Array
+    extremes: tuple[float, float]  # the least and the greatest value
 
     @classmethod
     def of(cls, values: Array) -> Self:
@@ -29,13 +31,13 @@ class Histogram:
         low, high = values.min(), values.max()
         bins = min(int(2 * len(values) ** (1 / 3)) + 1, _MOST_BINS)
         if high - low <= bins * np.spacing(max(abs(low), abs(high))):
-            return cls(np.array([low, high]), np.zeros(1))
+            return cls(np.array([low, high]), np.zeros(1), (low, high))
         # Bins hold a whole number of the steps that the values are rounded to, or they would beat.
         step = np.diff(np.unique(np.append(values[:2000], [low, high]))).min()
         width = step * np.ceil((high - low + step) / bins / step)
         bins = int((high - low + step / 2) / width) + 1
         counts, edges = np.histogram(values, bins, (low - step / 2, low - step / 2 + bins * width))
-        return cls(edges, counts / width / len(values))
+        return cls(edges, counts / width / len(values), (low, high))
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +59,8 @@ class Column:
         if not own.model.rank:
             raise GaussianError(f"{name!r} is constant, so it has no density. Choose another.")
         mean, std = float(own.model.mean[0]), float(own.model.std[0])
-        return cls(name, values, own, mean, std, Histogram.of(values), _span(own.model, 0, values))
+        bars = Histogram.of(values)
+        return cls(name, values, own, mean, std, bars, _span(own.model, 0, bars.extremes))
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +81,8 @@ class Limited:
         ends = zip(report.choices.limits_to_model(column, *typed), typed, strict=True)
         placed = {at: end for at, end in ends if at is not None and end is not None}
         near = [at for at in placed if abs(at - model.mean[0]) < _FURTHEST_LIMIT * model.std[0]]
-        return cls(model, Histogram.of(values), placed, _span(model, 0, np.append(values, near)))
+        bars = Histogram.of(values)
+        return cls(model, bars, placed, _span(model, 0, [*bars.extremes, *near]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,6 +103,7 @@ class Scene:
     def of(cls, report: Report, variables: list[str]) -> Self:
         model = report.fit.model.marginal(variables)
         columns = [report.rows[name].to_numpy() for name in variables]
+        histograms = [Histogram.of(column) for column in columns]
         pairs = max(model.dim * (model.dim - 1) // 2, 1)
         drawn, flagged = _thinned(report, min(_MOST_POINTS // pairs, _MOST_ROWS))
         groups, members = report.groups, {}
@@ -107,8 +112,8 @@ class Scene:
             members = {groups.labels[code]: codes == code for code in np.unique(codes)}
         return cls(
             model,
-            np.array([_span(model, i, column) for i, column in enumerate(columns)]),
-            [Histogram.of(column) for column in columns],
+            np.array([_span(model, i, bars.extremes) for i, bars in enumerate(histograms)]),
+            histograms,
             np.column_stack([column[drawn] for column in columns]),
             captions(report, drawn),
             np.isin(drawn, flagged),
@@ -140,20 +145,16 @@ def captions(report: Report, rows: NDArray[np.intp]) -> list[str]:
     return [f"{label}, line {line}" if label else f"Line {line}" for label, line in named]
 
 
-def _span(model: Gaussian, variable: int, values: Array) -> tuple[float, float]:
+def _span(model: Gaussian, variable: int, values: Sequence[float]) -> tuple[float, float]:
     mean, std = model.mean[variable], model.std[variable]
-    low, high = min(np.nanmin(values), mean - 3.2 * std), max(np.nanmax(values), mean + 3.2 * std)
+    low, high = min(*values, mean - 3.2 * std), max(*values, mean + 3.2 * std)
     margin = 0.04 * (high - low) or abs(mean) / 10 or 1
     return low - margin, high + margin
 
 
 def _thinned(report: Report, most: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """The rows to draw, and the flagged rows: a seeded sample, and the furthest of all."""
-    n = len(report.kept)
-    try:
-        distance, flagged = np.nan_to_num(report.odd.distance), report.odd.flagged
-    except GaussianError:
-        distance, flagged = np.zeros(n), np.empty(0, np.intp)
+    n, distance, flagged = len(report.kept), np.nan_to_num(report.odd.distance), report.odd.flagged
     if n <= most:
         return np.arange(n), flagged
     furthest = np.argpartition(distance, -(most // 20))[-(most // 20) :]

@@ -2,7 +2,9 @@
 
 import codecs
 import io
+from collections.abc import Callable
 from itertools import chain, count
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
 import pandas as pd
@@ -17,9 +19,11 @@ from gaussian.fit import Fit
 from gaussian.tables import Table
 
 _FORMULA = r"^(\s*[=+\-@＝＋－＠]|[\t\r\n])"
+_BLOCK_CELLS = 300_000
+_ALL = slice(None)
 
 
-def as_csv(frame: pd.DataFrame) -> bytes:
+def as_csv(frame: pd.DataFrame, header: bool = True) -> bytes:
     """UTF-8 with the mark that Excel needs. Text that starts like a formula gets an apostrophe.
 
     >>> print(as_csv(pd.DataFrame({"=a": [-1.5], "b": ["@x"]})).decode("utf-8-sig"), end="")
@@ -29,52 +33,72 @@ def as_csv(frame: pd.DataFrame) -> bytes:
     columns = [_defused(pa.array(cells, from_pandas=True)) for _, cells in frame.items()]
     names = _defused(pa.array(map(str, frame.columns), pa.string())).to_pylist()
     file = io.BytesIO()
-    file.write(codecs.BOM_UTF8)
-    csv.write_csv(pa.table(columns, names=names), file)
+    file.write(codecs.BOM_UTF8 * header)
+    csv.write_csv(pa.table(columns, names=names), file, csv.WriteOptions(include_header=header))
     return file.getvalue()
 
 
-def annotated(report: Report) -> pd.DataFrame:
+def as_zip(name: str, table: Table, export: Callable[[slice], pd.DataFrame]) -> bytes:
+    """The CSV of a large table's export, which never stands whole in memory."""
+    archive, step = io.BytesIO(), _BLOCK_CELLS // len(table.columns)
+    with (
+        ZipFile(archive, "w", ZIP_DEFLATED, compresslevel=1) as zipped,
+        zipped.open(name, "w", force_zip64=True) as file,
+    ):
+        for start in range(0, len(table.lines), step):
+            file.write(as_csv(export(slice(start, start + step)), header=start == 0))
+    return archive.getvalue()
+
+
+def annotated(report: Report, rows: slice = _ALL) -> pd.DataFrame:
     """Every row and column of the table, then distances, flags and the filled gaps."""
-    added = _scores(report, report.odd).rename(columns={"distance": "robust distance"})
-    added.insert(2, "classical distance", pd.Series(report.classical.distance, report.kept))
-    if gappy := report.columns_of(report.rows.columns[report.rows.isna().any()]):
-        values, stds = filled(report)
-        for column in gappy:
-            added[f"{column} filled"] = report.table.numeric[column].fillna(values[column])
+    own, in_play = report.table.frame().iloc[rows], _in_play(report, rows)
+    added = _scores(report, report.odd, rows).rename(columns={"distance": "robust distance"})
+    kept = report.kept[in_play]
+    added.insert(1, "included", own.index.isin(kept))
+    added.insert(2, "classical distance", pd.Series(report.classical.distance[in_play], kept))
+    if report.gappy:
+        values, stds = filled(report, in_play)
+        for column in report.gappy:
+            added[f"{column} filled"] = own[column].fillna(values[column])
             added[f"{column} filled sd"] = stds[column]
-    return _beside(report.table, added)
+    return _beside(own, added)
 
 
-def scored(report: Report, odd: OddRows) -> pd.DataFrame:
+def scored(report: Report, odd: OddRows, rows: slice = _ALL) -> pd.DataFrame:
     """A second table, then its distances and flags."""
-    return _beside(report.table, _scores(report, odd).drop(columns="included"))
+    return _beside(report.table.frame().iloc[rows], _scores(report, odd, rows))
 
 
-def _beside(table: Table, added: pd.DataFrame) -> pd.DataFrame:
-    """The table keeps its names, as when it is an earlier download: ours then get a number."""
-
-    def unused(name: str) -> str:
-        names = chain([name], (f"{name} ({number})" for number in count(2)))
-        return next(each for each in names if each not in table.columns)
-
-    return pd.concat([table.frame(), added.rename(columns=unused)], axis=1)
+def _in_play(report: Report, rows: slice) -> slice:
+    """Where these of the table's rows stand among the rows in play."""
+    return slice(*np.searchsorted(report.kept, rows.indices(len(report.table.lines))[:2]))
 
 
-def _scores(report: Report, odd: OddRows) -> pd.DataFrame:
-    """For each row of the table: its line, its distance and, if it has one, whether it is odd."""
-    index, flagged = report.table.numeric.index, report.kept[odd.flagged]
-    distance = pd.Series(odd.distance, report.kept).reindex(index)
+def _scores(report: Report, odd: OddRows, rows: slice) -> pd.DataFrame:
+    """For each of these rows: its line, its distance and, if it has one, whether it is odd."""
+    index, flagged = report.table.numeric.index[rows], report.kept[odd.flagged]
+    in_play = _in_play(report, rows)
+    distance = pd.Series(odd.distance[in_play], report.kept[in_play]).reindex(index)
     return pd.DataFrame(
         {
-            "line": report.table.lines,
-            "included": index.isin(report.kept),
+            "line": report.table.lines[rows],
             "distance": distance,
             "flagged": pd.arrays.BooleanArray(index.isin(flagged), distance.isna().to_numpy()),
             "odd column": pd.Series(report.columns_of(odd.culprits), flagged, dtype=str),
         },
         index=index,
     )
+
+
+def _beside(own: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
+    """The table keeps its names, as when it is an earlier download: ours then get a number."""
+
+    def unused(name: str) -> str:
+        names = chain([name], (f"{name} ({number})" for number in count(2)))
+        return next(each for each in names if each not in own)
+
+    return pd.concat([own, added.rename(columns=unused)], axis=1)
 
 
 def parameters(fitted: Fit, level: float = 0.95) -> pd.DataFrame:

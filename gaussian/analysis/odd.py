@@ -1,6 +1,8 @@
 """Odd rows, in a table that may hold several groups."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -10,7 +12,7 @@ from numpy.typing import NDArray
 from gaussian import GaussianError, diagnostics
 from gaussian.analysis.groups import Groups
 from gaussian.core.arrays import Array
-from gaussian.core.words import share
+from gaussian.core.words import listing, share
 from gaussian.diagnostics import Outliers
 
 ALPHA = 0.05
@@ -40,6 +42,15 @@ class OddRows:
         return cls(found.distance, flagged, culprits, found.notes, found.cutoff)
 
     @classmethod
+    def attempt(cls, search: Callable[[], Outliers], count: int) -> Self:
+        """Where these ``count`` rows cannot be judged, none has a distance, and a note says why."""
+        try:
+            return cls.of(search())
+        except GaussianError as reason:
+            note = f"The rows cannot be judged. {reason}"
+            return cls(np.full(count, np.nan), np.empty(0, np.intp), [], (note,))
+
+    @classmethod
     def within(
         cls, groups: Groups, kept: NDArray[np.intp], rows: pd.DataFrame, robust: bool
     ) -> Self:
@@ -47,19 +58,19 @@ class OddRows:
         distance, codes = np.full(len(rows), np.nan), groups.codes[kept]
         flagged: list[int] = []
         culprits: list[str] = []
-        notes = [f"Each row is measured from its own group in {groups.column!r}."]
+        noted: dict[str, list[str]] = {}  # the groups that each note is about
         for code in np.flatnonzero(np.bincount(codes)):
             members, label = np.flatnonzero(codes == code), groups.labels[code]
             alpha = ALPHA * len(members) / len(rows)
-            try:
-                own = cls.of(diagnostics.outliers(rows.iloc[members], alpha, robust))
-            except GaussianError as reason:
-                notes.append(f"{label!r} is not judged. {reason}")
-                continue
+            search = partial(diagnostics.outliers, rows.iloc[members], alpha, robust)
+            own = cls.attempt(search, len(members))
             distance[members] = own.distance
             flagged += members[own.flagged].tolist()
             culprits += own.culprits
-            notes += [f"In {label!r}: {note}" for note in own.notes]
+            for note in own.notes:
+                noted.setdefault(note, []).append(label)
+        notes = [f"Each row is measured from its own group in {groups.column!r}."]
+        notes += [f"In {listing(labels)}: {note}" for note, labels in noted.items()]
         return cls(
             distance, *_furthest_first(distance, np.array(flagged, int), culprits), tuple(notes)
         )

@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
@@ -14,15 +14,18 @@ from gaussian import GaussianError
 from gaussian.analysis import readable
 from gaussian.analysis.report import Report
 from gaussian.analysis.streaming import Totals
+from gaussian.diagnostics import Statistic
 from gaussian.fit import Fit
 
-_LEFT_OUT = "The rows were streamed, so the verdict and the search for odd rows are left out."
+_LEFT_OUT = (
+    "The rows were streamed, so the verdict, its tests and the search for odd rows are left out."
+)
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 _MOST_PRINTED = 20
 
 
 def as_json(result: Report | Totals) -> str:
-    """A part that cannot be worked out holds only an ``error``, which says why."""
+    """A group that cannot be fitted holds only an ``error``, which says why."""
     return json.dumps(_plain(_described(result)), indent=2, allow_nan=False)
 
 
@@ -65,10 +68,7 @@ def _blocks(result: Report | Totals) -> Iterator[str]:
         return
     verdict = result.verdict
     yield "\n".join([verdict.headline, *(f"- {c.text}" for c in verdict.causes), *verdict.notes])
-    try:
-        yield _odd_rows(result)
-    except GaussianError as reason:
-        yield f"Odd rows cannot be told. {reason}"
+    yield _odd_rows(result)
 
 
 def _odd_rows(report: Report) -> str:
@@ -98,10 +98,10 @@ def _described(result: Report | Totals) -> dict[str, Any]:
         "notes": fitted.notes,
     }
     if isinstance(result, Report):
-        described |= {"verdict": asdict(result.verdict), "outliers": _attempt(_outliers, result)}
+        described |= {"verdict": asdict(result.verdict), "outliers": _outliers(result)}
     else:
         described |= {"verdict": None, "outliers": None, "notes": [*fitted.notes, _LEFT_OUT]}
-    groups = {label: _attempt(_described, group) for label, group in _groups(result).items()}
+    groups = {label: _group(group) for label, group in _groups(result).items()}
     return described | ({"groups": groups} if groups else {})
 
 
@@ -118,9 +118,9 @@ def _outliers(report: Report) -> dict[str, Any]:
     return {"cutoff": odd.cutoff, "flagged": rows, "notes": odd.notes}
 
 
-def _attempt(describe: Callable[[Any], dict[str, Any]], subject: object) -> dict[str, Any]:
+def _group(result: Report | Totals) -> dict[str, Any]:
     try:
-        return describe(subject)
+        return _described(result)
     except GaussianError as reason:
         return {"error": str(reason)}
 
@@ -129,6 +129,8 @@ def _plain(value: Any) -> Any:
     """JSON has no arrays, and no infinity."""
     if isinstance(value, np.ndarray | np.generic):
         return _plain(value.tolist())
+    if isinstance(value, Statistic):
+        return _plain({"statistic": value.statistic, "pvalue": value.pvalue})
     if isinstance(value, dict):
         return {key: _plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

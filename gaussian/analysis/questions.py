@@ -10,12 +10,15 @@ from gaussian import diagnostics
 from gaussian.analysis.choices import Choices
 from gaussian.analysis.odd import ALPHA, OddRows
 from gaussian.analysis.report import Positions, Report
+from gaussian.core.arrays import Array
 from gaussian.core.names import Names
 from gaussian.core.regions import Limits, as_bounds
 from gaussian.core.rows import as_observed
-from gaussian.fit import FittedProbability
+from gaussian.fit import Fit, FittedProbability
 from gaussian.fit.question import Question
 from gaussian.tables import Table
+
+_IMPOSSIBLE = 1e-50  # a chance that only a broken relation is under
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,14 +64,21 @@ def probability(report: Report, limits: Limits, level: float = 0.95) -> Conforma
     choices, columns = report.choices, Names(report.choices.columns)
     lower, upper = (bound[columns.positions(limits)] for bound in as_bounds(limits, columns))
     in_model, by_column = {}, {}
+    measured, outside = (
+        np.ones(len(report.table.lines), bool),
+        np.zeros(len(report.table.lines), bool),
+    )
     for column, low, high in zip(limits, lower, upper, strict=True):
         own = {choices.variable(column): choices.limits_to_model(column, low, high)}
         in_model |= own
         by_column[column] = report.fit.model.probability(own).outside
-    values = report.table.numeric[list(limits)].to_numpy()[report.kept]
-    values = values[~np.isnan(values).any(axis=1)]
-    outside = int(((values < lower) | (values > upper)).any(axis=1).sum())
-    return Conformance(report.fit.probability(in_model, level), len(values), outside, by_column)
+        values = report.table.numeric[column].to_numpy()
+        measured &= ~np.isnan(values)
+        outside |= (values < low) | (values > high)
+    seen = outside[report.kept][measured[report.kept]]
+    return Conformance(
+        report.fit.probability(in_model, level), len(seen), int(seen.sum()), by_column
+    )
 
 
 def filled(
@@ -76,14 +86,25 @@ def filled(
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The rows in play with each gap's median, and each cell's standard deviation."""
     choices = report.choices
-    means, stds = report.fit.impute(report.rows.iloc[rows])
-    values = report.table.numeric[list(choices.columns)].iloc[report.kept[rows]]
+    values = report.table.numeric.iloc[report.kept[rows]][list(choices.columns)]
+    means, stds = _imputed(report.fit, report.rows.iloc[rows])
     medians, spreads = {}, {}
     for column, mean, std in zip(choices.columns, means.T, stds.T, strict=True):
         medians[column], spreads[column] = choices.from_model(column, mean), std
         if column in choices.logs:  # the standard deviation of a lognormal
             spreads[column] = np.exp(mean + std**2 / 2) * np.sqrt(np.expm1(std**2))
     return values.fillna(pd.DataFrame(medians, values.index)), pd.DataFrame(spreads, values.index)
+
+
+def _imputed(fitted: Fit, rows: pd.DataFrame) -> tuple[Array, Array]:
+    """A robust fit may hold an exact relation that an odd row breaks. That row keeps its gaps."""
+    if fitted.method != "robust" or fitted.model.rank == fitted.model.dim or rows.empty:
+        return fitted.impute(rows)
+    possible = np.ones(len(rows), bool)
+    possible[diagnostics.score(fitted, rows, _IMPOSSIBLE).flagged] = False
+    means, stds = np.full((2, *rows.shape), np.nan)
+    means[possible], stds[possible] = fitted.impute(rows[possible])
+    return means, stds
 
 
 def score(report: Report, other: Table) -> tuple[Report, OddRows]:

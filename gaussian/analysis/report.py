@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -46,7 +47,12 @@ class Report:
     @lazy
     def rows(self) -> pd.DataFrame:
         everything = len(self.kept) == len(self.table.lines)
-        return self.choices.rows(self.table, slice(None) if everything else self.kept)
+        return self.choices.rows(self.table, None if everything else self.kept)
+
+    @lazy
+    def gappy(self) -> list[str]:
+        """The chosen columns that have gaps."""
+        return self.columns_of(name for name in self.rows.columns if self.rows[name].hasnans)
 
     @lazy
     def fit(self) -> Fit:
@@ -98,14 +104,15 @@ class Report:
     def odd(self) -> OddRows:
         """Where there are groups, each row is measured from its own."""
         if self.groups is None:
-            return OddRows.of(self.outliers)
+            return OddRows.attempt(lambda: self.outliers, len(self.rows))
         return OddRows.within(self.groups, self.kept, self.rows, robust=True)
 
     @lazy
     def classical(self) -> OddRows:
         """As ``odd``, but measured from the ordinary fit."""
         if self.groups is None:
-            return OddRows.of(diagnostics.outliers(self.rows, ALPHA, robust=False))
+            search = partial(diagnostics.outliers, self.rows, ALPHA, robust=False)
+            return OddRows.attempt(search, len(self.rows))
         return OddRows.within(self.groups, self.kept, self.rows, robust=False)
 
     @lazy

@@ -24,6 +24,7 @@ _PALER = 1.4  # keeps a correlation of 1 short of the full colour, so that text 
 _MOST_WRITTEN = 8  # heatmaps of more variables show their numbers on hover only
 _MOST_HOVERED = 30
 _MOST_IN_LEGEND = 12
+_MOST_RINGED = 15
 
 
 def fitted(scene: Scene) -> Picture:
@@ -126,6 +127,8 @@ def _grid(scene: Scene) -> Picture:
     longest = max(len(bar["x"]) for bar in bars)
     steps = [[np.pad(bar[a], (0, longest - len(bar[a])), "edge") for a in "xy"] for bar in bars]
     peaks = [np.nanmax([*b[1], *s[1]]) or 1 for b, s in zip(bells, steps, strict=True)]
+    far = scene.values[scene.flagged], FLAGGED, labels[scene.flagged].tolist()
+    odd = [grid.points(*far, **_odd_marker(scene, 3.5))] if scene.flagged.any() else []
     data = [
         grid.frames(),
         grid.diagonal([(x, y) for x, y in steps], peaks, DATA, shade=0.3, width=0),
@@ -134,15 +137,13 @@ def _grid(scene: Scene) -> Picture:
             grid.points(scene.values[rows], role, labels[rows].tolist(), **more)
             for rows, role, more in _layers(scene, size=3.5)
         ),
+        *odd,
         grid.ellipses(model, JOINT, (0.5, 0.9), name="Fit", shade=0.04, width=1.5),
         *(
             grid.ellipses(group, role, shade=0)
             for group, role in zip(scene.group_models.values(), cycle(_GROUP_ROLES))
         ),
     ]
-    if scene.flagged.any():
-        odd = scene.values[scene.flagged], FLAGGED, labels[scene.flagged].tolist()
-        data.append(grid.points(*odd, name="Odd rows", symbol="circle-open", size=9))
     closest = np.abs(model.corr[grid.rows, grid.columns]).argmax()
     i, j = grid.columns[closest], grid.rows[closest]
     headline = (
@@ -174,8 +175,15 @@ def _row_style(scene: Scene, rows: NDArray[np.bool_]) -> Trace:
 
 
 def _odd_style(scene: Scene) -> Trace:
-    ring = {"name": "Odd rows", "symbol": "circle-open", "size": 12, "hoverinfo": "text"}
-    return ring | {"marker": {"line": {"width": 2}}} | _row_style(scene, scene.flagged)
+    return _odd_marker(scene, 6) | {"hoverinfo": "text"} | _row_style(scene, scene.flagged)
+
+
+def _odd_marker(scene: Scene, size: float) -> dict[str, Any]:
+    """A ring around each of a few rows. Many rings would hide everything else."""
+    if np.count_nonzero(scene.flagged) > _MOST_RINGED:
+        return {"name": "Odd rows", "size": size, "opacity": 0.7}
+    ring = {"symbol": "circle-open", "size": size + 6, "marker": {"line": {"width": 1.5}}}
+    return {"name": "Odd rows"} | ring
 
 
 def _thinning(scene: Scene) -> str:

@@ -2,6 +2,8 @@
 
 import csv
 import io
+import zipfile
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -88,6 +90,17 @@ def test_limits_stay_in_the_columns_units():
     assert (found.rows, found.rows_outside) == (342, (BIRDS[MASS] > 6000).sum())
 
 
+def test_two_limited_columns_are_told_together_and_apart():
+    limits = {FLIPPER: (180, None), MASS: (3000, 6000)}
+    found, rows = analysis.probability(report_of("penguins"), limits), BIRDS[list(limits)]
+    law = stats.multivariate_normal(rows.mean(), rows.cov(ddof=0), seed=0)
+    inside = law.cdf([np.inf, 6000], lower_limit=[180, 3000])
+    assert found.expected.inside == pytest.approx(inside, abs=1e-4)
+    alone = stats.norm(*stats.norm.fit(rows[FLIPPER])).cdf(180)
+    assert found.by_column[FLIPPER] == pytest.approx(alone)
+    assert found.rows_outside == ((rows[FLIPPER] < 180) | ~rows[MASS].between(3000, 6000)).sum()
+
+
 def test_a_gap_in_a_logged_column_is_filled_in_its_own_units():
     x, y = np.arange(1.5, 9), np.array([3, 4, 9, 11, 30, 41, 90, np.nan])
     table = exports.annotated(report_of(as_bytes(x=x, y=y), columns=("x", "y"), logs=("y",)))
@@ -143,6 +156,41 @@ def test_formulas_stay_text_in_a_download():
     assert [row[1] for row in rows] == [f"'{text}" for text in labels[:4]] + labels[4:]
     assert rows[0][0] == "-1.5"
     assert b'"\'=HYPERLINK(1)",' in exports.as_csv(exports.parameters(report.fit))
+
+
+def test_a_download_keeps_every_row_and_name_and_can_itself_be_fitted():
+    first = exports.as_csv(exports.annotated(report_of("weather", left_out=(3,))))
+    rows, found = pd.read_csv(EXAMPLES["weather"].path), pd.read_csv(io.BytesIO(first))
+    pd.testing.assert_frame_equal(found[rows.columns], rows)
+    assert found.line[found.flagged.isna()].tolist() == found.line[~found.included].tolist() == [3]
+    assert found["humidity_pct filled"][1] == rows.humidity_pct[1]
+    again = exports.annotated(report_of(first, columns=("temperature_c",)))
+    assert again.columns.is_unique
+    assert again["included (2)"].all()
+
+
+def test_a_zipped_download_is_the_same_table(monkeypatch):
+    monkeypatch.setattr(exports, "_BLOCK_CELLS", 100)
+    report = report_of("penguins", by="island", only="Dream", left_out=(40,), logs=(MASS,))
+    zipped = exports.as_zip("t.csv", report.table, partial(exports.annotated, report))
+    whole = exports.as_csv(exports.annotated(report))
+    assert zipfile.ZipFile(io.BytesIO(zipped)).read("t.csv") == whole
+
+
+def test_rows_that_cannot_be_judged_can_still_be_downloaded():
+    report = report_of(as_bytes(a=[7.5] * 9), columns=("a",))
+    assert exports.annotated(report).flagged.isna().all()
+    assert "constant" in report.odd.notes[0]
+
+
+def test_a_row_that_breaks_a_robust_fits_relation_keeps_its_gap():
+    a, b, other = np.random.default_rng(0).integers(100, 900, (3, 60)) / 4
+    total, hidden = a + b, a[7]
+    total[5], other[5], a[7] = 5000, np.nan, np.nan
+    source = as_bytes(a=a, b=b, other=other, total=total)
+    table = exports.annotated(report_of(source, columns=("a", "b", "other", "total"), robust=True))
+    assert np.isnan(table["other filled"][5])
+    assert table["a filled"][7] == pytest.approx(hidden)
 
 
 def test_a_long_table_is_thinned_but_keeps_its_outlier():

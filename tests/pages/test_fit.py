@@ -1,7 +1,5 @@
 """The Fit page, without a browser."""
 
-import subprocess
-import sys
 from dataclasses import replace
 
 import numpy as np
@@ -130,16 +128,45 @@ def test_nothing_of_an_upload_reaches_the_address():
     assert "secret" not in share.dumps(share.from_token(app.query_params["v"]))
 
 
-def test_the_snippet_gives_the_pages_numbers(tmp_path):
-    name, rows = "it's.csv", ROWS.rename(columns={"secret": "a\"'\\n"})
+def test_the_snippet_gives_the_pages_numbers(tmp_path, monkeypatch):
+    name, odd = "it's.csv", "a\"'\\n"
+    rows = ROWS.rename(columns={"secret": odd}).assign(lot=["x", "y"] * 20)
     rows.to_csv(tmp_path / name, index=False)
-    code = (
-        set_controls(upload(open_page("fit"), rows, name), {"fit.tab": "Take it away"})
-        .code[0]
-        .value
-    )
-    printed = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
-    assert_allclose(np.array(printed.splitlines()[0].strip("[]").split(), float), rows.mean())
+    chosen = {"logs": ["b"], "by": "lot", "only": "y", "left out": [3], "limit 1:b": 55}
+    chosen |= {"limited": ["b"], f"value:{odd}": 52, "robust": True}
+    controls = {f"upload1:None.{key}": value for key, value in chosen.items()}
+    app = set_controls(upload(open_page("fit"), rows, name), controls | {"fit.tab": "Take it away"})
+    monkeypatch.chdir(tmp_path)
+    exec(app.code[0].value, ran := {})
+    assert ran["report"].fit == fitted(app)
+    kept = rows[3::2]
+    assert_allclose(ran["report"].fit.model.mean, [kept[odd].mean(), np.log(kept.b).mean()])
+
+
+def test_a_choice_that_leaves_no_fit_can_be_taken_back():
+    app = set_controls(upload(open_page("fit"), ROWS[:2]), {"upload1:None.robust": True})
+    assert "robust fit needs" in app.warning[0].value
+    assert fitted(press(app, "Go back to the ordinary fit")).n == 2
+
+
+def test_a_second_upload_is_shown_under_its_own_name():
+    app = upload(open_page("fit"), ROWS, "first.csv")
+    before = widget(app, "fit.source").key
+    after = widget(upload(app, ROWS, "second.csv"), "fit.source")
+    assert after.key != before  # the browser would keep the old text of the same widget
+    assert after.options[0] == "Yours: second.csv"
+
+
+@pytest.mark.parametrize("value", [1e100, 1e-100, -1, 0, "x", [[1], {}]])
+def test_no_value_from_a_link_breaks_the_page(value):
+    prefixes = "mu", "sigma", "prior", "Guess at σ", "Known σ", "limit 1", "value"
+    prefixes += "Prior SD σ₀", "Rows behind μ₀ (κ₀)", "Rows behind σ (ν₀)"
+    keys = [f"{prefix}:diameter_mm" for prefix in prefixes]
+    keys += "columns", "logs", "by", "only", "left out", "seen", "drawn", "limited", "given"
+    controls = {f"fit.shafts.{key}": value for key in keys}
+    app = set_controls(open_page("fit"), controls | {"fit.source": "shafts", "fit.draws": value})
+    for controls in VIEWS[4:8] + VIEWS[-3:-1]:
+        set_controls(app, controls)
 
 
 def test_condition_answers_a_logged_fit_in_the_columns_own_units():

@@ -18,6 +18,7 @@ from gaussian.ui.fit.memory import remembered
 from gaussian.ui.fit.sources import Data
 
 _POSITIVE = 1 / state.LARGEST, state.LARGEST
+_PRIOR_ROWS = 0.01, 1e9
 _KNOWN, _UNKNOWN, _NO_PRIOR = "The mean μ", "Both μ and σ", "Both, with no prior"
 
 
@@ -93,19 +94,22 @@ def _prior(data: Data, column: Column, mode: str, truth: Gaussian | None) -> lea
         st.caption("The prior 1/σ² has no units, and gives the classical intervals.")
         return NormalInverseWishart.improper(names)
 
-    def positive(label: str, default: float) -> float:
+    def positive(label: str, default: float, limits: tuple[float, float] = _POSITIVE) -> float:
         key = data.key(f"{label}:{column.name}")
-        return inputs.number(label, key, default, *_POSITIVE, width=160)
+        return inputs.number(label, key, default, *limits, width=160)
 
-    st.caption("The prior starts as a poor guess, so that you can watch the rows correct it.")
+    about = "The prior starts as a poor guess, so that you can watch the rows correct it."
     with st.container(horizontal=True):
         guess = rounded(column.mean + column.std, column.std)
-        mean = inputs.number("Prior mean μ₀", data.key(f"prior:{column.name}"), guess, width=160)
+        mean = inputs.number(
+            "Prior mean μ₀", data.key(f"prior:{column.name}"), guess, width=160, help=about
+        )
         spread = positive("Prior SD σ₀" if mode == _KNOWN else "Guess at σ", std)
         if mode == _KNOWN:
             known = positive("Known σ", float(truth.std[0]) if truth else std)
             return learning.KnownSpread(Gaussian(mean, spread**2, names), known)
-        kappa, df = positive("Rows behind μ₀, κ₀", 1), positive("Rows behind σ, ν₀", 4)
+        kappa = positive("Rows behind μ₀ (κ₀)", 1, _PRIOR_ROWS)
+        df = positive("Rows behind σ (ν₀)", 4, _PRIOR_ROWS)
     return NormalInverseWishart(mean, kappa, df * spread**2, df, names)
 
 

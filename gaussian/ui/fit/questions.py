@@ -1,5 +1,7 @@
 """Predictions, the share outside limits, filled gaps, and the score of a second table."""
 
+from functools import partial
+
 import streamlit as st
 
 from gaussian import GaussianError, analysis
@@ -30,6 +32,8 @@ def ask(data: Data, report: Report) -> None:
         )
         level = asked.choose_level() if view in ("Limits", "Predict") else asked.level()
     caveats.verdict(Judgement(report.verdict.grade, "The rows are not Gaussian."))
+    if report.by_group:
+        st.caption("The answers are for all groups together. To question one, choose it in Keep.")
     views[view](data, report, level)
 
 
@@ -125,7 +129,8 @@ def _gaps(data: Data, report: Report, level: float) -> None:
         * (len(listed) == readable.MOST_LISTED)
     )
     panels.table(listed.set_index("Line"))
-    takeaway.download("The table with its gaps filled", "filled", lambda: exports.annotated(report))
+    label, export = "The table with its gaps filled", partial(exports.annotated, report)
+    takeaway.download_rows(label, "filled", report.table, export)
 
 
 def _score(data: Data, report: Report, level: float) -> None:
@@ -153,9 +158,8 @@ def _score(data: Data, report: Report, level: float) -> None:
     )
     if len(odd.flagged):
         panels.table(readable.flagged(scored, odd).set_index("Line"))
-    takeaway.download(
-        "The second table with its distances", "scored", lambda: exports.scored(scored, odd)
-    )
+    label, export = "The second table with its distances", partial(exports.scored, scored, odd)
+    takeaway.download_rows(label, "scored", scored.table, export)
 
 
 def _shares(ends: tuple[float, float]) -> str:

@@ -53,13 +53,13 @@ def choose() -> Data:
         "the page is open, and is never stored or put in a link.",
     )
     upload = _accepted()
-    titles = {"upload": f"Yours: {upload.name}"} if upload else {}
+    titles = {upload.scope: f"Yours: {upload.name}"} if upload else {}
     titles |= {name: f"Example: {example.title}" for name, example in EXAMPLES.items()}
     titles["simulated"] = "Rows simulated from the current model"
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False, gap="xsmall"):
         source = inputs.select("Data", _SOURCE, list(titles), format_func=titles.get)
         _paste()
-    if upload and source == "upload":
+    if upload and source == upload.scope:
         return _uploaded(upload)
     return _simulated() if source == "simulated" else _example(source)
 

@@ -1,43 +1,50 @@
 """Downloads, and Python that gives the same numbers."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import fields
+from functools import partial
 
 import pandas as pd
 import streamlit as st
 
-from gaussian import GaussianError
 from gaussian.analysis import Report, exports
+from gaussian.tables import Table
 from gaussian.ui import inputs, panels
 from gaussian.ui.fit import asked
 from gaussian.ui.fit.sources import PASTED, Data
 
-_MOST_SIMULATED_CELLS = 2_000_000
+_MOST_SIMULATED_CELLS = 1_000_000
+_MOST_UNZIPPED_CELLS = 2_000_000
+_ADDED_COLUMNS = 6
 
 
-def download(label: str, name: str, table: Callable[[], pd.DataFrame]) -> None:
+def download_rows(
+    label: str, name: str, table: Table, export: Callable[[slice], pd.DataFrame]
+) -> None:
+    """A row for each of ``table``. A large file is zipped, as the server holds it in memory."""
+    if len(table.lines) * (len(table.columns) + _ADDED_COLUMNS) <= _MOST_UNZIPPED_CELLS:
+        _download(label, name, lambda: export(slice(None)))
+    else:
+        _button(label, f"{name}.zip", lambda: exports.as_zip(f"{name}.csv", table, export))
+
+
+def _download(label: str, name: str, frame: Callable[[], pd.DataFrame]) -> None:
+    _button(label, f"{name}.csv", lambda: exports.as_csv(frame()))
+
+
+def _button(label: str, file: str, content: Callable[[], bytes]) -> None:
     """The file is made only when the button is pressed."""
-    st.download_button(
-        label,
-        lambda: exports.as_csv(table()),
-        f"{name}.csv",
-        "text/csv",
-        on_click="ignore",
-        icon=":material/download:",
-    )
+    kind = "text/csv" if file.endswith(".csv") else "application/zip"
+    st.download_button(label, content, file, kind, on_click="ignore", icon=":material/download:")
 
 
 def offer(data: Data, report: Report) -> None:
     level = asked.level()
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        download(
-            "Table with distances, flags and filled gaps",
-            "table",
-            lambda: exports.annotated(report),
-        )
-        download("Parameters", "parameters", lambda: exports.parameters(report.fit, level))
-        download("Simulated rows", "simulated", lambda: exports.simulated(report, count))
+        label = "Table with distances, flags and filled gaps"
+        download_rows(label, "table", report.table, partial(exports.annotated, report))
+        _download("Parameters", "parameters", lambda: exports.parameters(report.fit, level))
+        _download("Simulated rows", "simulated", lambda: exports.simulated(report, count))
         most = _MOST_SIMULATED_CELLS // report.fit.model.dim
         count = int(inputs.number("Rows to simulate", "fit.draws", 1000, 1, most, width=130))
     st.caption(
@@ -61,12 +68,11 @@ def _code(data: Data, report: Report, level: float) -> list[str]:
         ")",
         "report = analysis.Report(table, choices)",
         "print(report.fit.model.mean, report.fit.model.cov, sep='\\n')",
-        f"print(report.fit.intervals({level}).mean)",
-        f"print(report.fit.intervals({level}).std)",
+        f"intervals = report.fit.intervals({level})",
+        "print(intervals.mean, intervals.std, sep='\\n')",
         "print(report.verdict.headline)",
+        "print('Odd lines:', report.lines(report.odd.flagged))",
     ]
-    with suppress(GaussianError):
-        lines += ["print('Odd lines:', report.lines(report.odd.flagged))"] * bool(report.odd)
     if choices.by is not None and choices.only is None:
         lines.append("groups = report.by_group  # a report like this one for each group")
     if 0 < len(given := asked.given(data, choices.columns)) < len(choices.columns):

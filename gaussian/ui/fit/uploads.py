@@ -86,7 +86,7 @@ def uploader(label: str, key: str, receive: Callable[[Upload], object], **more: 
 def settings(upload: Upload) -> None:
     """The overrides, for a file that was not read as its owner meant."""
     scope, table = upload.scope, upload.table
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         if table is None or table.settings.encoding:
             inputs.select("Encoding", f"{scope}.encoding", [_AUTO, *_ENCODINGS], width=150)
             _named("Separator", f"{scope}.separator", _SEPARATORS)
@@ -94,6 +94,13 @@ def settings(upload: Upload) -> None:
         about = "The line of the file that holds the column names, or 0 if there are none."
         key = f"{scope}.header"
         inputs.number("Header line", key, None, 0, 1e9, placeholder=_AUTO, help=about, width=150)
+        if state.get(upload.answers_key):
+            st.button(
+                "Take back my answers",
+                on_click=state.apply,
+                args=[{upload.answers_key: None}],
+                key=f"{scope}:again",
+            )
 
 
 def sheets(upload: Upload) -> None:

@@ -6,7 +6,8 @@ from functools import partial
 
 import numpy as np
 import pingouin
-from sklearn.covariance import MinCovDet
+from scipy import stats
+from sklearn.covariance import EmpiricalCovariance, MinCovDet
 
 from benchmarks.r_peer import has_r, run_r
 from benchmarks.timing import best_time, duration, print_table
@@ -26,8 +27,8 @@ def table(n: int, dim: int, odd: float = 0.0, gaps: float = 0.0) -> Array:
     return rows
 
 
-def versus(work: str, peer: str, ours: float, theirs: float, target: int) -> Row:
-    return [work, peer, duration(ours), duration(theirs), f"{theirs / ours:.3g}×", f"{target}×"]
+def versus(work: str, peer: str, ours: float, theirs: float) -> Row:
+    return [work, peer, duration(ours), duration(theirs), f"{theirs / ours:.3g}×"]
 
 
 def robust_fits(n: int, dim: int) -> Iterator[Row]:
@@ -44,11 +45,11 @@ def robust_fits(n: int, dim: int) -> Iterator[Row]:
     peer = MinCovDet(random_state=0)
     theirs = best_time(partial(peer.fit, rows))
     agree(peer.location_, peer.covariance_)
-    yield versus(work, "scikit-learn", ours, theirs, 20)
+    yield versus(work, "scikit-learn", ours, theirs)
     if has_r("robustbase"):
         theirs, answer = run_r("robustbase", rows, "covMcd(x)", "result$center, result$cov")
         agree(answer[:dim], answer[dim:].reshape(dim, dim))
-        yield versus(work, "robustbase", ours, theirs, 2)
+        yield versus(work, "robustbase", ours, theirs)
 
 
 def normality_tests(n: int, dim: int) -> Iterator[Row]:
@@ -71,11 +72,45 @@ def normality_tests(n: int, dim: int) -> Iterator[Row]:
         np.testing.assert_allclose(skewness * rescale**3, tests.skewness.statistic, rtol=1e-8)
         np.testing.assert_allclose(z, tests.kurtosis.statistic, rtol=1e-8)
         ours = timed(statistics.skewness, statistics.kurtosis)
-        yield versus(f"Mardia, {size}", "psych", ours, theirs, 100)
+        yield versus(f"Mardia, {size}", "psych", ours, theirs)
     peer = partial(pingouin.multivariate_normality, rows)
     np.testing.assert_allclose(peer()[:2], tests.henze_zirkler[:2], rtol=1e-8)
     ours = timed(statistics.henze_zirkler)
-    yield versus(f"Henze-Zirkler, {size}", "pingouin", ours, best_time(peer), 10)
+    yield versus(f"Henze-Zirkler, {size}", "pingouin", ours, best_time(peer))
+
+
+def distances(n: int, dim: int) -> Iterator[Row]:
+    """The peers give the bare numbers, without flags, culprits or bands."""
+    rows, size = table(n, dim), f"{n:,} × {dim}"
+    fitted, peer, column = fit.mle(rows), EmpiricalCovariance().fit(rows), rows[:, 0].copy()
+
+    def compared(
+        work: str, name: str, ours: Callable[[], Array], theirs: Callable[[], Array]
+    ) -> Row:
+        np.testing.assert_allclose(ours(), theirs(), rtol=1e-8)
+        return versus(work, name, best_time(ours, 0.3), best_time(theirs, 0.3))
+
+    def squares(found: diagnostics.Outliers) -> Array:
+        return found.distance**2 * (n / (n - 1))
+
+    yield compared(
+        f"Classical outliers, {size}",
+        "scikit-learn",
+        lambda: squares(diagnostics.outliers(rows, robust=False)),
+        lambda: EmpiricalCovariance().fit(rows).mahalanobis(rows),
+    )
+    yield compared(
+        f"Scoring new rows, {size}",
+        "scikit-learn",
+        lambda: squares(diagnostics.score(fitted, rows)),
+        lambda: peer.mahalanobis(rows),
+    )
+    yield compared(
+        f"Q-Q plot, {n:,} values",
+        "SciPy",
+        lambda: diagnostics.qq(column).observed[-20:],
+        lambda: stats.probplot(column, fit=False)[1][-20:],
+    )
 
 
 def growth(n: int, dim: int, gaps: float) -> Row:
@@ -99,13 +134,16 @@ def growth(n: int, dim: int, gaps: float) -> Row:
 
 
 def peers() -> Iterator[Row]:
-    yield from robust_fits(10_000, 10)
-    yield from robust_fits(3000, 25)
-    yield from normality_tests(5000, 10)
+    for size in (300, 4), (10_000, 10), (3000, 25):
+        yield from robust_fits(*size)
+    for size in (150, 4), (5000, 10):
+        yield from normality_tests(*size)
+    for size in (150, 4), (1_000_000, 10):
+        yield from distances(*size)
 
 
 def main() -> None:
-    print_table("Diagnostics", ["Work", "Peer", "Ours", "Theirs", "Faster by", "Target"], peers())
+    print_table("Diagnostics", ["Work", "Peer", "Ours", "Theirs", "Faster by"], peers())
     sizes = [(344, 4, 0), (10_000, 10, 0), (100_000, 10, 0), (1_000_000, 10, 0)]
     sizes_wide = [(10_000, 100, 0), (10_000, 200, 0), (100_000, 10, 0.1), (10_000, 40, 0.2)]
     calls = ["robust", "outliers", "verdict", "normality", "score", "distance_qq"]

@@ -1,5 +1,6 @@
 """Gaps filled with their conditional means."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,8 +10,10 @@ from gaussian.core.errors import GaussianError
 from gaussian.core.factor import divisor
 from gaussian.core.normal import Gaussian
 from gaussian.core.rows import as_rows
-from gaussian.fit.patterns import BATCH_CELLS, batches, with_weights
+from gaussian.fit.patterns import BATCH_CELLS, batches, by_pattern, with_weights
 from gaussian.fit.sweep import Sweep
+
+_FAINT = 1e-4  # the sweep may lose a term this far under its relation's largest
 
 
 def impute(model: Gaussian, rows: Any) -> tuple[Array, Array]:
@@ -18,8 +21,14 @@ def impute(model: Gaussian, rows: Any) -> tuple[Array, Array]:
     values = np.array(as_rows(rows, model.names)[0], order="C")
     std, sweep = np.zeros(values.shape), Sweep.of(model)
     step = BATCH_CELLS // model.dim
+    terms = np.abs(sweep.relations)
+    delicate = len(terms) > 1 and ((terms > 0) & (terms < _FAINT)).any()
+    fill = _fill_by_conditioning if delicate else partial(_fill, sweep)
     for start in range(0, len(values), step):
-        _fill(model, sweep, values[start : start + step], std[start : start + step], start)
+        part = values[start : start + step]
+        if np.isinf(part).any():
+            require_finite(np.where(np.isnan(part), 0, part).T, model.names, "A row")
+        fill(model, part, std[start : start + step], start)
     if hasattr(rows, "columns"):
         order = model.names.positions(
             name for name in map(str, rows.columns) if name in model.names
@@ -29,9 +38,7 @@ def impute(model: Gaussian, rows: Any) -> tuple[Array, Array]:
     return values.reshape(shape), std.reshape(shape)
 
 
-def _fill(model: Gaussian, sweep: Sweep, values: Array, std: Array, first_row: int) -> None:
-    if np.isinf(values).any():
-        require_finite(np.where(np.isnan(values), 0, values).T, model.names, "A row")
+def _fill(sweep: Sweep, model: Gaussian, values: Array, std: Array, first_row: int) -> None:
     standard = with_weights(values, model.mean)
     standard /= np.append(1, divisor(model.std))
     for batch in batches(standard):
@@ -45,7 +52,7 @@ def _fill(model: Gaussian, sweep: Sweep, values: Array, std: Array, first_row: i
             misfit = np.abs(filled.rows @ sweep.relations.T).max(axis=1) * is_gap.any(axis=1)
             worst = batch.index[misfit.argmax()]
             if misfit.any():
-                _require_possible(model, values[worst], first_row + worst)
+                _conditioned(model, values[worst], first_row + worst)
         columns = batch.gaps[batch.pattern] - 1
         cells = (batch.index[:, None] * model.dim + columns)[is_gap]
         means = np.take_along_axis(filled.rows, columns + 1, axis=1)
@@ -53,9 +60,27 @@ def _fill(model: Gaussian, sweep: Sweep, values: Array, std: Array, first_row: i
         std.ravel()[cells] = (spread * model.std[batch.gaps - 1])[batch.pattern][is_gap]
 
 
-def _require_possible(model: Gaussian, row: Array, index: int) -> None:
+def _fill_by_conditioning(model: Gaussian, values: Array, std: Array, first_row: int) -> None:
+    """One pattern of gaps at a time, which is far slower."""
+    order, first = by_pattern(np.isnan(values))
+    for rows in np.split(order, np.flatnonzero(first))[1:]:
+        gaps = np.isnan(values[rows[0]])
+        if gaps.all():
+            values[rows], std[rows] = model.mean, model.std
+        elif gaps.any():
+            names, seen = model.names.at(np.flatnonzero(~gaps)), values[np.ix_(rows, ~gaps)]
+            worst = model.marginal(names).mahalanobis(seen).argmax()
+            rest = _conditioned(model, values[rows[worst]], first_row + rows[worst])
+            shifts = (seen - model.mean[~gaps]) @ model.slopes(names).T
+            values[np.ix_(rows, gaps)], std[np.ix_(rows, gaps)] = (
+                model.mean[gaps] + shifts,
+                rest.std,
+            )
+
+
+def _conditioned(model: Gaussian, row: Array, index: int) -> Gaussian:
     seen = np.flatnonzero(~np.isnan(row))
     try:
-        model.condition(dict(zip(model.names.at(seen), row[seen], strict=True)))
+        return model.condition(dict(zip(model.names.at(seen), row[seen], strict=True)))
     except GaussianError as error:
         raise GaussianError(f"The gaps in row {index + 1} cannot be filled. {error}") from None

@@ -50,13 +50,22 @@ def triangle(rows: Array) -> Array:
 def quick_triangle(values: Array, origin: Array) -> Array | None:
     """The triangle of ordinary rows from their cross-products; None if that would lose digits."""
     with np.errstate(all="ignore"):
-        products = _cross_products(values, origin)
+        # Centring is most of one column's work, and near zero it saves only two digits.
+        uncentred = len(origin) == 1 and abs(origin[0]) < 10 * values[:1000].std()
+        products = _sums(values[:, 0]) if uncentred else _cross_products(values, origin)
         lengths = np.sqrt(products.diagonal())
         cosines = products / np.outer(lengths, lengths)
     if not np.isfinite(cosines).all() or np.linalg.eigvalsh(cosines)[0] < WELL_CONDITIONED:
         return None
     upper: Array = np.linalg.cholesky(cosines).T * lengths
+    if uncentred:
+        upper[0, 1] -= upper[0, 0] * origin[0]
     return upper
+
+
+def _sums(column: Array) -> Array:
+    total = np.einsum("i->", column)
+    return np.array([[len(column), total], [total, column @ column]])
 
 
 def _cross_products(values: Array, origin: Array) -> Array:

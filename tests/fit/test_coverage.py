@@ -5,43 +5,7 @@ import pytest
 from scipy import special, stats
 
 from gaussian import Gaussian, fit
-
-
-def truth(d):
-    return Gaussian.from_correlation(np.zeros(d), np.ones(d), 0.5)
-
-
-def holds(ends, value):
-    ends = np.asarray(ends)
-    return np.mean((ends[..., 0] <= value) & (value <= ends[..., 1]))
-
-
-def prediction_coverage(fitted, given):
-    """The true probability that the last variable lands in its interval."""
-    count = len(given)
-    weight = 1 / (count + 1)  # of each given value, where every correlation is a half
-    mean, std = weight * given.sum(), np.sqrt(1 - count * weight / 2)
-    names = fitted.model.names
-    ends = fitted.predict(dict(zip(names, given, strict=False))).interval(names[-1])
-    return np.diff(special.ndtr((np.array(ends) - mean) / std))[0]
-
-
-def coverages(n, d, share, tables):
-    rng, model, found = np.random.default_rng(0), truth(d), []
-    for _ in range(tables):
-        rows = model.sample(n + 1, rng)
-        fitted = fit.mle(np.where(rng.random((n, d)) < share, np.nan, rows[1:]))
-        ends = fitted.intervals()
-        found.append(
-            [
-                holds(ends.mean, 0),
-                holds(ends.std, 1),
-                holds(ends.corr[np.triu_indices(d, 1)], 0.5),
-                prediction_coverage(fitted, rows[0, : d // 2]),
-                prediction_coverage(fitted, rows[0, :-1]),
-            ]
-        )
-    return np.mean(found, axis=0)
+from tests.fit.simulated import coverages, holds, truth
 
 
 @pytest.mark.parametrize(("n", "d", "tables"), [(10, 4, 2500), (100, 30, 800), (1000, 10, 1200)])

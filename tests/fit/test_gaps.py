@@ -207,6 +207,16 @@ def test_a_singular_fit_imputes_as_it_conditions_and_refuses_what_it_rules_out()
         fitted.impute([1, np.inf, 2, np.nan, 7])
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_relations_with_terms_of_very_unlike_sizes_fill_in_the_truth(seed):
+    rng = np.random.default_rng(seed)
+    free = rng.normal(size=(30, 7))
+    weights = rng.integers(-2, 3, (7, 5)) * 10 ** rng.uniform(-6, 6, (7, 5))
+    full = np.hstack([free, free @ weights])
+    values, std = fit.mle(full).impute(with_gaps(full, 0.45, seed))
+    assert (np.abs(values - full) <= 6 * std + 1e-3 * full.std(axis=0)).all()
+
+
 @given(st.integers(0, 1000), st.integers(20, 200), st.integers(1, 10))
 def test_well_observed_columns_can_be_fitted(seed, n, limit):
     shares = np.append(np.random.default_rng(seed).uniform(0.1, 1.2, 24), 0.5)

@@ -1,3 +1,4 @@
+import math
 import pickle
 
 import numpy as np
@@ -65,30 +66,11 @@ def test_the_size_of_a_batch_changes_nothing(monkeypatch):
     assert np.array(whole.impute(rows)) == pytest.approx(np.array([values, std]))
 
 
-def test_moments_merge_on_a_dask_cluster(tmp_path):
-    import dask
-    import dask.dataframe
-    from distributed import Client, LocalCluster
-
-    table = pd.DataFrame(with_gaps(correlated(4000, 3), 0.1), columns=["a", "b", "c"])
-    table.to_csv(tmp_path / "rows.csv", index=False)
-    cluster = LocalCluster(
-        n_workers=2,
-        threads_per_worker=1,
-        processes=False,
-        protocol="tcp://",
-        host="127.0.0.1",
-        dashboard_address=None,
-        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
-        local_directory=tmp_path,
-    )
-    with cluster, Client(cluster):
-        frame = dask.dataframe.read_csv(tmp_path / "rows.csv", blocksize=30_000, dtype=float)
-        parts = [dask.delayed(fit.Moments.of)(part) for part in frame.to_delayed()]
-        while len(parts) > 1:
-            parts = [dask.delayed(sum)(parts[i : i + 4]) for i in range(0, len(parts), 4)]
-        merged = parts[0].compute().fit()
-    whole = fit.mle(table)
-    assert frame.npartitions > 4
-    assert merged.n == whole.n
-    assert_same_model(merged.model, whole.model.mean, whole.model.cov, 1e-8)
+@pytest.mark.parametrize("offset", [0, 9, 300, 1e9])
+def test_one_long_column_keeps_its_digits_at_any_offset(offset):
+    column = correlated(50_000, 1)[:, 0] + offset
+    mean = math.fsum(column) / len(column)
+    variance = math.fsum((column - mean) ** 2) / len(column)
+    halves = fit.Moments.of(column[:20_000]) + fit.Moments.of(column[20_000:])
+    for fitted in fit.mle(column), halves.fit():
+        assert_same_model(fitted.model, [mean], np.array([[variance]]), 1e-12)

@@ -89,6 +89,12 @@ def test_the_first_sheet_with_numbers_is_read_unless_another_is_chosen():
             tables.read(book, sheet=sheet)
 
 
+def test_a_cover_or_a_list_of_contents_gives_way_to_a_table():
+    cover, contents = [["Version", 2], ["Year", 2024]], [[n + 1, "Prices"] for n in range(9)]
+    book = xlsx(Cover=cover, Contents=contents, Data=[["x", "y"], [1.5, 2], [3, 4]])
+    assert tables.read(book).settings.sheet == "Data"
+
+
 def test_ods():
     table = tables.read(ods([["x", "y"], [1.5, 2], [3, 4]]))
     assert table.numeric.to_dict("list") == {"x": [1.5, 3], "y": [2, 4]}
@@ -157,6 +163,7 @@ REFUSED = {
         b"A =\n\n   1.0e+03 *\n\n  0.81  0.09\n  1.12  0.54\n",
         "multiples of",
     ),
+    "thousands or two numbers": (b"2,100.50\n1,340.25\n1,875.00\n", "one number or two"),
     "too many columns": (b"1," * 2000 + b"1\n", "2,001 columns"),
     "endless line": (b"1," * 2**21, "line is over the limit"),
     "two cells far apart": (xlsx(S={"A1": 1, "XFD1048576": 2}), "used range"),

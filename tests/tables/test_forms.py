@@ -81,6 +81,7 @@ FORMS = {
     "numbered footnote": NAMED + "\n1,Provisional\n",
     "metadata below": NAMED + "\nRows,4\nVersion,2.1\n",
     "padded metadata below": NAMED + ",,\nExported:,2024,\n",
+    "results below": NAMED + ",,\nslope,21.5,\nR2,0.93,\n",
     "total": NAMED + "Total,5.5,1266\n",
     "total under numbers": PLAIN + "Total,1266\n",
     "total without a label": NAMED + ",5.5,1266\n",
@@ -263,6 +264,10 @@ OTHER_TABLES = {
         "Lab 3 results\n\na 1 5\nb 2 1\nc 4 4\n",
         {"2": [1, 2, 4], "3": [5, 1, 4]},
     ),
+    "no header, padded settings": (
+        "Operator,Kim,\nRate,100,\n,,\n.1,1.5,2\n.2,2.5,7\n.3,2.5,1\n",
+        {"1": [0.1, 0.2, 0.3], "2": [1.5, 2.5, 2.5], "3": [2, 7, 1]},
+    ),
     "no header, settings": (
         "TITLE\tscan\nFIRST\t8\nLAST\t1\nSTEP\t1\n" + "".join(f"{x}\t{x}.5\n" for x in range(8)),
         {"1": range(8), "2": np.arange(8) + 0.5},
@@ -271,6 +276,10 @@ OTHER_TABLES = {
     "names with spaces, flush right": (
         "    Rural Male Urban Male\nold       11.7        8.7\nnew       18.1       11.7\n",
         {"Rural Male": [11.7, 18.1], "Urban Male": [8.7, 11.7]},
+    ),
+    "names merged over two rows, and units": (
+        "Site,Size,,Mass\n,L,W,\n,mm,mm,g\na,1.5,2,3\nb,2.5,7,1\n",
+        {"L": [1.5, 2.5], "W": [2, 7], "Mass": [3, 1]},
     ),
     "channels as names": (
         "x-axis,1,2\nsecond,Volt,Volt\n0.1,1.5,2\n0.2,3,4\n",

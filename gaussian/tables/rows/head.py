@@ -54,7 +54,7 @@ class Head:
         is_keyed = self.numeric[0] or self._holds(0, words.DATE)
         self.described = is_keyed & self.word[0] & ~matches(grid.columns[0], r"\d")
         self.data &= ~self.described
-        self.settings = self.described & (self.numbers > 0) & (self.used.sum() == 2)
+        self.settings = self.described & (self.numbers > 0) & (self.filled.sum(axis=0) == 2)
 
     def _holds(self, column: int, pattern: str) -> bool:
         return bool(matches(self.grid.columns[column].take(self.sample), pattern).all())
@@ -96,6 +96,15 @@ class Head:
         """Whether each column, but perhaps the first, has a cell of its own."""
         cells = [cell for cell, used in zip(self.grid.row(row), self.used, strict=False) if used]
         return all(cells[1:]) and len(set(cells)) == len(cells)
+
+    def completes_merged_cells(self, row: int) -> bool:
+        """Whether a row names the columns under a group, between names merged over two rows."""
+        if not row:
+            return False
+        upper, lower = self.filled[self.used][:, row - 1 : row + 1].T
+        return bool(
+            upper[0] and (upper | lower).all() and (upper & lower).any() and not upper.all()
+        )
 
     def has_known_label(self, row: int) -> bool:
         """Whether a label comes again in a row of data."""

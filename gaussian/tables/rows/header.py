@@ -32,7 +32,10 @@ def _is_preamble(head: Head, row: int) -> bool:
     below = slice(row + 1, row + 1 + int(np.argmax(np.append(head.data[row + 1 :], True))))
     prose = ~head.blank & (head.grid.widths != head.fields)
     is_loose = head.separator == " " or re.match(r"[#%*!] ", head.grid.row(row)[0])
-    return bool(head.settings[below].sum() > 2 or (is_loose and prose[below].sum() > 3))
+    # In a table of two columns, a few rows such as "control, 1.5" are data.
+    is_setting = head.filled[:, row].sum() == 2 and head.filled[0, row]
+    has_settings = is_setting and head.settings[below].sum() > 2 * (head.used.sum() == 2)
+    return bool(has_settings or (is_loose and prose[below].sum() > 3))
 
 
 def _is_under_names(head: Head, row: int, is_worded_above: bool) -> bool:
@@ -81,6 +84,7 @@ def _spans_table(head: Head, row: int) -> bool:
     # An index has no name, and neither have remarks beside the table.
     due = (head.numeric & head.dense)[1:]
     is_full = 2 * count > head.used.sum() or (due.any() and head.filled[1:][due, row].all())
+    is_full = is_full or head.completes_merged_cells(row)
     is_short = width < head.reach and head.filled[width:, head.sample].mean() > 0.5
     return bool(is_full and not is_title and not is_short)
 
@@ -187,7 +191,10 @@ def _is_like_data(head: Head, row: int) -> bool:
 def _is_units(head: Head, row: int, above: int) -> bool:
     if head.numbers[row] > head.words[row] + 1:
         return False
-    if (head.filled[:, row] & ~head.filled[:, above])[1:].sum() > 1:  # groups above names
+    top = above - head.completes_merged_cells(above)
+    named = head.filled[:, top : above + 1].any(axis=1)
+    unnamed = np.flatnonzero((head.filled[:, row] & ~named)[1:]) + 1
+    if len(unnamed) > 1 or head.numeric[unnamed].any():  # groups above names
         return False
     cells = [cell for cell in head.names(row)[: head.reach] if cell]
     units = [cell for cell in cells if re.fullmatch(words.UNDER_A_NAME, cell)]

@@ -103,6 +103,10 @@ class Rows:
         # Past a blank line, a row counts as data only if it looks like one in every way.
         apart = np.logical_or.accumulate(after & (self.blank | self.comments))
         plausible = labelled & ~self.short & (self.words == 0) & (self.filled > 1)
+        if not self.blank[index[solid][0] : index[solid][-1]].any():
+            # Such as "slope, 0.5" under the table, which leaves the other columns empty.
+            filled = self.grid.kinds > Kind.BLANK
+            plausible &= filled[filled[:, solid].all(axis=1)].all(axis=0)
         doubtful = apart & ~plausible | self.short & (self.words > 0)
         return np.asarray(after & (self.comments | noted | prose | doubtful))
 

@@ -133,7 +133,7 @@ def _from_means(grid: Grid, among: Mask, numeric: Mask) -> Mask:
         chance = 1e-2 if is_named[rows[place]] else 1e-4 if start == apart else 1e-6
         is_near = len(distance) and distance.max() < min(0.05, chance ** (1 / len(distance)))
         # A designed or hand-made table may well hold its own centre, but in round numbers.
-        is_new = not (above == own).any(axis=0).all() and (own * 2 % 1).any()
+        is_new = not (above == own).any(axis=0).all() and (own % 0.5).any()
         is_marked = is_named[rows[place]] or (start == apart and len(distance) > 1)
         if is_near and (is_marked or (is_new and (start == apart or not numeric.all()))):
             found[rows[start:]] = True

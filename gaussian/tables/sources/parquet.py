@@ -44,7 +44,7 @@ def open_source(file: BinaryIO) -> Source:
 def _is_usable(kind: pa.DataType) -> bool:
     raw = (pa.types.is_binary, pa.types.is_large_binary, pa.types.is_fixed_size_binary)
     opaque = isinstance(kind, pa.BaseExtensionType) or any(test(kind) for test in raw)
-    return not (opaque or pa.types.is_nested(kind))
+    return not (opaque or pa.types.is_nested(kind) or pa.types.is_duration(kind))
 
 
 def _grids(file: BinaryIO, names: list[str]) -> Iterator[Grid]:

@@ -166,6 +166,8 @@ class _Trial:
         best = max(marks, key=self.digits.__getitem__, default="")
         if (" " in self.rows and self._is_spaced(best)) or (best == "\t" and self._tabs_align()):
             best = " "
+        if self.digits[""] and not self.digits[best]:
+            return [""]
         as_one = best in (",", " ") and 0 < 0.9 * self.digits[best] <= self.digits[""]
         if as_one and self._is_one_column(best, decimal):
             return [""]
@@ -210,7 +212,7 @@ class _Trial:
             or (separator == "," and decimal in (",", "comma"))
         ):
             return True
-        if separator == "," and lengths == {2} and _could_be_decimals([row[1] for row in rows]):
+        if separator == "," and lengths == {2} and _could_be_one(rows):
             raise GaussianError(
                 f"A line such as {','.join(rows[0])} could be one number or two: "
                 "set the separator to none or to comma."
@@ -218,11 +220,15 @@ class _Trial:
         return False
 
 
-def _could_be_decimals(cells: list[str]) -> bool:
-    """Decimals are written either all to the same length, or without zeros at the end."""
-    is_padded = len({*map(len, cells)}) == 1
-    is_trimmed = not any(re.search(r"\d0$", cell) for cell in cells)
-    return (is_padded or is_trimmed) and not any("." in cell for cell in cells)
+def _could_be_one(pairs: list[list[str]]) -> bool:
+    """Whether the comma between two cells could as well mark decimals, or thousands."""
+    heads, tails = zip(*pairs, strict=True)
+    if all(re.fullmatch(r"\W{0,2}\d{1,3},\d{3}\.\d+\W?", ",".join(pair)) for pair in pairs):
+        return list(heads) != sorted(set(heads), key=lambda head: head.zfill(3))
+    # Decimals are written either all to the same length, or without zeros at the end.
+    is_padded = len({*map(len, tails)}) == 1
+    is_trimmed = not any(re.search(r"\d0$", tail) for tail in tails)
+    return (is_padded or is_trimmed) and "." not in "".join(heads + tails)
 
 
 def _choose(candidates: list[str], lines: list[str]) -> str:

@@ -16,27 +16,33 @@ def _send(message: object) -> None:
     pickle.dump(message, sys.stdout.buffer)
 
 
-def _has_numbers(sheet: calamine.CalamineSheet) -> bool:
-    """False for a cover or a page of notes."""
+def _likeness(sheet: calamine.CalamineSheet) -> int:
+    """2 for a table, 1 for what may also be a cover or a list of contents, and 0 for notes."""
     rows = sheet.to_python(nrows=_BATCH_CELLS // max(sheet.width, 1) + 1)
     number = re.compile(r"\W{0,3}\d[\d.,\s]*\W?").fullmatch
-    return sum(any(number(str(cell)) for cell in row) for row in rows) >= 2
+    found = list(filter(None, ([cell for cell in row if number(str(cell))] for row in rows)))
+    is_numbering = found == [[place + 1] for place in range(len(found))]
+    is_table = sum(len(row) > 1 for row in found) > 1 or (len(found) > 4 and not is_numbering)
+    return (len(found) > 1) + is_table
 
 
-def _first_with_numbers(book: calamine.CalamineWorkbook) -> calamine.CalamineSheet:
+def _first_table(book: calamine.CalamineWorkbook) -> calamine.CalamineSheet:
+    best, name = 0, book.sheet_names[0]
     for about in book.sheets_metadata:
         shown = about.visible == calamine.SheetVisibleEnum.Visible
         if shown and about.typ == calamine.SheetTypeEnum.WorkSheet:
             sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
-            if _has_numbers(sheet):
+            if (likeness := _likeness(sheet)) == 2:
                 return sheet
-    return book.get_sheet_by_index(0, load_merged_cells=False)
+            if likeness > best:
+                best, name = likeness, about.name
+    return book.get_sheet_by_name(name, load_merged_cells=False)
 
 
 def _load(name: str | None, max_cells: int) -> None:
     book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
     if name is None:
-        sheet = _first_with_numbers(book)
+        sheet = _first_table(book)
     elif name in book.sheet_names:
         sheet = book.get_sheet_by_name(name, load_merged_cells=False)
     else:

@@ -134,7 +134,7 @@ def growth(n: int, dim: int, gaps: float) -> Row:
 
 
 def peers() -> Iterator[Row]:
-    for size in (300, 4), (10_000, 10), (3000, 25):
+    for size in (1000, 4), (10_000, 10), (3000, 25):
         yield from robust_fits(*size)
     for size in (150, 4), (5000, 10):
         yield from normality_tests(*size)

@@ -94,8 +94,8 @@ class Column:
     def sortedness(self) -> float:
         """The share of its changes, from row to row, that go the commoner way."""
         steps = np.diff(self.values)
-        rises, falls = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
-        return float(max(rises, falls) / max(rises + falls, 1))
+        rises, falls = int((steps > 0).sum()), int((steps < 0).sum())
+        return max(rises, falls) / max(rises + falls, 1)
 
     @cached_property
     def drift(self) -> tuple[float, float]:

@@ -48,7 +48,8 @@ class Grouping:
         values = column[self.within.index]
         values, codes = values[~np.isnan(values)], self.codes[~np.isnan(values)]
         centred: Array = values - np.bincount(codes, values)[codes] / np.bincount(codes)[codes]
-        return centred * (centred.std() > 1e-9 * values.std())  # constant within each group
+        varies = centred.std() > 1e-9 * values.std()
+        return centred if varies else np.zeros(len(centred))
 
 
 def as_candidates(groups: Any, n: int) -> dict[str, Any]:

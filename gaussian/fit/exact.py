@@ -17,6 +17,8 @@ _THIN = 0.03
 _COLLAPSED = 1e-5
 _GONE = 1e-14
 
+_MOST_TRIED = 8
+
 
 class NoPeakError(GaussianError):
     """The likelihood grows without end towards a relation that too few rows witness."""
@@ -51,6 +53,20 @@ class RelationFinder:
                     f"in {count(witnesses)} of {count(self.rows):,} rows, too few to tell how they "
                     "vary together. Leave out the columns with the most gaps."
                 )
+        return None
+
+    def find_under_prior(self, precision: Array) -> Array | None:
+        """A prior keeps every direction from getting thin. So try the best predicted columns,
+        each with more and more of its strongest predictors."""
+        for own in np.argsort(-precision.diagonal()[1:])[:_MOST_TRIED] + 1:
+            involved = np.isin(np.arange(len(precision)), [0, own])
+            for other in np.argsort(-np.abs(precision[own, 1:])) + 1:
+                involved[other] = True
+                witnesses = count(self.rows[self._witnessing(involved), :1])
+                if witnesses <= involved.sum() or not precision[own, other]:
+                    break
+                if other != own and (relation := self._exact(involved)) is not None:
+                    return relation
         return None
 
     def _witnessing(self, involved: Flags) -> Flags:

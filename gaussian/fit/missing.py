@@ -86,14 +86,18 @@ def maximise(
     triangle = np.pad(triangle[:1], ((0, len(standard) - 1), (0, 0)))
     triangle[:, varying + 1] += standard[:, 1:] * std
     if found := equivalent_rows(table, em.batches, em.sweep(em.state), standard[1:, 1:].T):
-        # What other columns win back rests on fitted slopes, which a short table fixes poorly.
-        places = varying, np.ix_(varying, varying)
-        for counts, at, worth in zip((mean_n, cov_n), places, found, strict=True):
-            cautious = worth - (em.n - worth) * len(varying) / em.n
-            counts[at] = np.rint(np.clip(counts[at], cautious, worth))
+        pairs = np.ix_(varying, varying)
+        mean_n[varying] = _cautious(found[0], mean_n[varying], em.n)
+        cov_n[pairs] = _cautious(found[1], cov_n[pairs], em.n)
     jacobian = observed[varying] @ (np.log(std) + math.log(math.tau) / 2)
     log_likelihood = float(em.height + em.penalty(em.sweep(em.state)).trace() / 2 - jacobian)
     return Maximum(triangle, log_likelihood, converged, mean_n, cov_n, bool(em.prior.any()))
+
+
+def _cautious(worth: Array, counted: Ints, n: int) -> Array:
+    """What other columns win back rests on fitted slopes, which a short table fixes poorly."""
+    rows: Array = np.rint(np.clip(counted, worth - (n - worth) * len(worth) / n, worth))
+    return rows
 
 
 def _column_moments(rows: Array, observed: Ints) -> tuple[Array, Array]:
@@ -131,7 +135,12 @@ class _EM:
         self.prior[self.free] = np.append(0, _PRIOR_ROWS * np.maximum(1 - explained, 1e-4))
         margin = np.diag(np.sqrt(self.prior[self.free] / self.n))
         self.state = patterns.triangle(np.vstack([self.state, margin]))
-        return self._climb(progress)
+        while True:
+            converged = self._climb(progress)
+            relation = self.finder.find_under_prior(self.sweep(self.state).precision)
+            if relation is None:
+                return converged
+            self._impose(relation)
 
     def penalty(self, sweep: Sweep) -> Array:
         """The prior's sums of squares in whitened coordinates."""

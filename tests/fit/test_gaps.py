@@ -119,6 +119,14 @@ def test_a_likelihood_without_a_peak_gets_a_weak_prior(n, d):
     assert "weak prior" in fitted.notes[1]
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_the_prior_does_not_hide_a_real_relation(seed):
+    rows = correlated(40, 12, seed)
+    rows[:, -1] = rows[:, :3].sum(axis=1)
+    found = fit.mle(with_gaps(rows, 0.2, seed)).model.dependencies()
+    assert list(map(str, found)) == ["x12 = x1 + x2 + x3"]
+
+
 def test_a_relation_that_only_the_gaps_make_is_refused_in_a_very_short_table():
     with pytest.raises(GaussianError, match="too few to tell how they vary together"):
         fit.mle(with_gaps(correlated(12, 9), 0.12))

@@ -1,10 +1,17 @@
 """Observe some variables, and see what that says about the others."""
 
-from gaussian import ui
+import streamlit as st
+
+from gaussian import GaussianError, ui
 from gaussian.ui import caveats, condition, inputs, live, panels, state
 
 ui.enter("condition")
-roles = condition.choose_roles()
+try:
+    roles = condition.choose_roles()
+except GaussianError as reason:
+    st.info(str(reason), icon=":material/info:")
+    panels.try_this(condition.EXAMPLES, "Or open an example")
+    st.stop()
 
 controls, figure = panels.stage()
 with controls:

@@ -17,9 +17,9 @@ with panels.errors():
     with figure.container(gap="xsmall"):
         inversion.details.graph(experiment.scene, board.chosen)
         board.figure()
-        inversion.actions.buttons(experiment)
         caveats.verdict(state.current().verdict)
 
+    inversion.actions.buttons(experiment)
     panels.try_this(inversion.examples.PROMPTS)
     inputs.expander(
         "Edit $A$, $b$, the noise and $y$ in tables",

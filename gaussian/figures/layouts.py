@@ -16,6 +16,8 @@ Axis = dict[str, Any]
 Span = tuple[float, float]
 
 HEIGHT = 420
+#: On a phone plotly's buttons are always in view, at the top right.
+NARROW_LEGEND: Layout = {"xref": "container", "font": {"size": 11}}
 _COLUMN_GAP = 0.075
 _STACK_GAP_PIXELS = 75
 _STACKED_PANEL_PIXELS = 250

@@ -135,11 +135,10 @@ def layers(
     **more: Any,
 ) -> list[Trace]:
     """Shaded outlines with one entry in the legend. A ``meta`` is such as "prior 0.9"."""
-    group = escape(name or "contour")
-    style: Trace = {"width": 1.75, "shade": shade, "legendgroup": group}
+    style: Trace = {"width": 1.75, "shade": shade}
     traces: list[Trace] = []
     for (x, y), level in zip(map(np.transpose, outlines), levels, strict=True):
-        style["meta"] = f"{group} {level}"
+        style["meta"] = f"{escape(name or 'contour')} {level}"
         traces.append(area(x, y, role, name=None if traces else name, **style | more))
     return traces
 

@@ -21,7 +21,7 @@ from gaussian.figures.theme import DATA, Role, escape
 
 _MARGIN = 0.04  # of a cell, on each side
 _MOST_WITH_TICKS = 6
-_LONGEST_NAME = 18
+_LONGEST_NAME, _LONGEST_ON_PHONE = 18, 12
 _OUTLINED: Trace = {"width": 1.25, "shade": 0.14, "hoverinfo": "skip"}
 
 
@@ -46,14 +46,14 @@ class PairGrid:
     def layout(self, height: int | None = None) -> Layout:
         font = {"size": 12 if self.size <= 12 else 9}
         fixed = {"range": [0, self.size], "showgrid": False, "showline": False, "ticks": ""}
-        names = [escape(short(name, _LONGEST_NAME)) for name in self.names]
-        ticks = names if self.size > _MOST_WITH_TICKS else self._ticks(names)
+        wide = {"ticktext": self._ticks(_LONGEST_NAME), "tickfont": font}
+        narrow = {"ticktext": self._ticks(_LONGEST_ON_PHONE), "tickfont": {"size": 8}}
         centres = np.arange(self.size) + 0.5
         return {
             "height": height or min(200 + 90 * self.size, 760),
-            "narrow": {"height": 400, **{f"{a}axis": {"tickfont": {"size": 8}} for a in "xy"}},
-            "xaxis": fixed | {"tickvals": centres, "ticktext": ticks, "tickfont": font},
-            "yaxis": fixed | {"tickvals": centres[::-1], "ticktext": ticks, "tickfont": font},
+            "narrow": {"height": 400, "xaxis": narrow, "yaxis": narrow},
+            "xaxis": fixed | wide | {"tickvals": centres},
+            "yaxis": fixed | wide | {"tickvals": centres[::-1]},
         }
 
     def frames(self, only: Collection[str] | None = None, role: Role = DATA) -> Trace:
@@ -146,12 +146,15 @@ class PairGrid:
         y = self.size - 1 - rows[:, None] + _MARGIN + (1 - 2 * _MARGIN) * up
         return _joined(x), _joined(y)
 
-    def _ticks(self, names: Sequence[str]) -> list[str]:
-        return [
-            f'{name}<br><span style="font-size:0.85em;color:{DATA.color}">'
-            f"{number(low, high - low)} to {number(high, high - low)}</span>"
-            for name, low, high in zip(names, self.low, self.high, strict=True)
-        ]
+    def _ticks(self, length: int) -> list[str]:
+        """Names of about this length, each over its span if there is room."""
+        ticks = [escape(short(name, length)) for name in self.names]
+        for i in range(self.size if self.size <= _MOST_WITH_TICKS else 0):
+            low, high = self.low[i], self.high[i]
+            span = f"{number(low, high - low)} to {number(high, high - low)}"
+            if len(span) <= 1.4 * length:
+                ticks[i] += f'<br><span style="font-size:0.85em;color:{DATA.color}">{span}</span>'
+        return ticks
 
 
 @cache

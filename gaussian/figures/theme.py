@@ -46,9 +46,8 @@ SERIES = (
     Role("#8a72d9", "longdashdot"),
 )
 
-#: Plotly colour scales, see-through where they are faint so that they suit either theme.
+#: A plotly colour scale, see-through where it is faint so that it suits either theme.
 DIVERGING = [[0, OBSERVED.tint(0.9)], [0.5, DATA.tint(0.08)], [1, JOINT.tint(0.9)]]
-SEQUENTIAL = [[0, JOINT.tint(0.03)], [1, JOINT.tint(0.9)]]
 
 
 def escape(text: str) -> str:

@@ -64,7 +64,8 @@ def try_this(prompts: Sequence[Prompt], title: str = "Try this", **layout: Any) 
             st.session_state[_FOLLOWED] = prompt.label, state.visitor().past[-1:]
 
     followed = st.session_state.get(_FOLLOWED)
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", **layout):
+    layout |= {"horizontal": True, "vertical_alignment": "center", "gap": "xsmall"}
+    with st.container(key=f"prompts-{title}", **layout):
         st.caption(title, width="content")
         for prompt in prompts:
             key = f"try:{prompt.label}"

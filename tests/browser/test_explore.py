@@ -91,6 +91,17 @@ def test_the_table_edits_the_model_and_refuses_an_impossible_correlation(visit):
     assert "2.e-05" in me.click("Python", "tab").run_snippet()
 
 
+@pytest.mark.parametrize(
+    ("path", "prompt"),
+    [("/", "Collapse to a line"), ("/condition", "A rare value"), ("/inversion", "A poor sensor")],
+)
+def test_a_phone_shows_a_prompt_and_what_it_does_on_one_screen(visit, path, prompt):
+    me = visit(path, **driver.PHONE).click(prompt)
+    button = me.page.get_by_role("button", name=prompt).bounding_box()
+    assert 0 < button["y"] < me.figure().bounding_box()["y"] < 844 - 280
+    assert not me.scrolls_sideways()
+
+
 @pytest.mark.parametrize("view", ["One variable", "Two variables", "All variables"])
 def test_the_first_screen_holds_the_controls_and_the_figure(visit, view):
     me = visit().click("Chain of 30").click(view, "radio")

@@ -1,10 +1,13 @@
 """The Bayesian inversion page in Chromium: what is drawn, against closed forms."""
 
+from urllib.parse import parse_qs, urlsplit
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
 
+from gaussian import share
 from tests.browser import driver
 
 PRIOR = np.array([[1, 0.7], [0.7, 1]])
@@ -88,6 +91,12 @@ def test_the_posterior_becomes_the_prior_and_takes_a_new_reading(visit):
     with me.dragging(me.handle("Observation"), me.point(2, 0.5, panel="2")):
         assert_posterior(me, [[1, 0], [1, 0]], [1.5, 2], 0.5)
     assert_posterior(me, [[1, 0], [1, 0]], [1.5, 2], 0.5)
+
+
+def test_each_further_reading_narrows_the_posterior(visit):
+    me = visit("/inversion").click("Take another reading").click("Take another reading")
+    y = share.from_token(parse_qs(urlsplit(me.page.url).query)["v"][0]).controls["inversion.y"]
+    assert_posterior(me, [[1, 0]] * 3, y, 0.5)
 
 
 def test_tables_edit_the_sensor_and_the_snippet_runs(visit):

@@ -150,6 +150,14 @@ def test_limits_on_several_variables_count_at_once():
     assert "condition.lower/x1" not in view(app).controls
 
 
+def test_a_link_cannot_ask_for_limits_on_200_variables():
+    names = list(chain(200).names)
+    limits = {f"upper/{name}": 0 for name in names}
+    independent = Gaussian(np.zeros(200), np.eye(200))
+    app = page(independent, observed=[], also_limited=names, view=TABS[2], **limits)
+    assert app.table[0].value.loc["After observing", "Inside"] == "977 ppm"  # 2⁻¹⁰
+
+
 def test_the_limits_of_a_variable_that_was_predicted_before_no_longer_count():
     app = page(chain(3), observed=["x2"], view=TABS[2])
     before = app.table[0].value
@@ -190,6 +198,7 @@ def test_it_says_why_nothing_is_left_to_predict(model, controls, reason):
     app = page(model, **controls)
     assert reason in said(app.info)
     assert not figures(app)
+    assert "0.312" in headline(app.button("try:Strong correlation").click().run())
 
 
 CASES = {

@@ -5,14 +5,12 @@ from base64 import b64decode
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from streamlit.testing.v1 import AppTest
 
 from gaussian import Gaussian, GaussianError, fit
 from gaussian.share import Judgement, View
-from gaussian.ui import state
+from gaussian.ui import live, state
 from gaussian.ui.explore import VIEWS, edits, presets
 from tests.pages.widgets import APP, open_page, type_into, view, widget
 
@@ -203,20 +201,22 @@ def test_a_fit_shows_its_verdict_and_its_edited_copy_stays_private():
     assert (type(edited.source), edited.private, edited.verdict) == (Gaussian, True, None)
 
 
-KEYS = "view curves curve variable interval level histogram size seed "
-KEYS += "low/a high/a mean2/a variance2/a across up angle"
-JUNK = st.sampled_from(
-    [-1e100, 1e100, 0, 1e-320, 0.5, 3, True, "", "b", [], [[1]], {}, presets.BY_LEVEL]
-)
+def test_a_constant_is_a_spike_and_has_no_correlation_to_set():
+    app = showing(MODELS["one constant"])
+    x, y = curve(app, "marginal x1")
+    assert (x.tolist(), y[0], y[1] > 0) == ([7, 7], 0, True)
+    assert widget(app, "explore.rho:slider").disabled
 
 
-@settings(max_examples=30)
-@given(
-    st.sampled_from(list(VIEWS)), st.dictionaries(st.sampled_from(KEYS.split()), JUNK, min_size=5)
-)
-def test_controls_from_a_link_cannot_break_the_page(shown, junk):
-    controls = {f"explore.{key}": value for key, value in junk.items()}
-    assert picture(showing(COMMON_CAUSE, controls | {"explore.view": shown}))["data"]
+def test_the_axes_turn_only_as_far_as_the_other_correlations_allow(monkeypatch):
+    drawings = []
+    monkeypatch.setattr(live, "figure", lambda *given, key: drawings.append(given))
+    showing(COMMON_CAUSE, {"explore.view": TWO})
+    draw, controls = drawings[-1]
+    at = {control.key: control.value for control in controls}
+    assert "correlation is" in draw(at | {"explore.angle": 48}).headline
+    with pytest.raises(GaussianError, match=r"between 0\.62 and 1"):
+        draw(at | {"explore.angle": 90})
 
 
 @pytest.mark.parametrize(

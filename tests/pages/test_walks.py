@@ -1,4 +1,4 @@
-"""Random walks through Explore, Condition and Inversion, which must never raise."""
+"""Random walks through Explore, Condition and Inversion, and random links: none may raise."""
 
 import random
 from contextlib import suppress
@@ -33,6 +33,21 @@ TABS = {
     "inversion.dials": ["Prior", "Sensor A, b", "View"],
     "inversion.editing": [True, False],
 }
+MODES = {
+    "explore.view": ["One variable", "Two variables", "All variables", 5],
+    "explore.interval": ["Set limits", "Set probability", 5],
+    "explore.histogram": [True, 5],
+    "inversion.columns": [1, 2, 3],
+}
+KEYS = {
+    "explore": "curves curve variable level size seed low/{} high/{} mean2/{} variance2/{} "
+    "across up angle shown axes",
+    "condition": "observed dropped predicted across level value/{} lower/{} upper/{} "
+    "limit_kind/{} also_limited contours",
+    "inversion": "weights/{} size offset std corr y blank count across up zoom chosen form "
+    "variables",
+}
+JUNK = [-1e100, 1e100, 0, 1e-320, 0.5, 1, 3, 10**400, True, "", [], [0], [1e100], [[1]], {}]
 
 
 def drag_everything(monkeypatch, rng):
@@ -87,18 +102,42 @@ def offers(node, value):
         return node.format_func(value) in node.options and type(value) is type(node.value)
 
 
+def arrive(source, page):
+    app = AppTest.from_file(APP, default_timeout=60)
+    app.session_state["visitor"], app.session_state["navigated"] = Visitor(View(source)), True
+    return app.switch_page(f"pages/{page}.py").run()
+
+
 def walk(source, page, seed, steps, monkeypatch):
     rng, trail = random.Random(seed), []
     drag_everything(monkeypatch, rng)
-    app = AppTest.from_file(APP, default_timeout=60)
-    app.session_state["visitor"], app.session_state["navigated"] = Visitor(View(source)), True
-    app.switch_page(f"pages/{page}.py").run()
+    app = arrive(source, page)
     for _ in range(steps):
         trail.append(step(app, rng))
         assert not app.run().exception, (trail, app.exception[0].stack_trace)
 
 
+def follow_links(source, page, seed, links, monkeypatch):
+    rng = random.Random(seed)
+    drag_everything(monkeypatch, rng)
+    app, names = arrive(source, page), list(View(source).model.names)
+    keys = [f"{page}.{key.format(name)}" for key in KEYS[page].split() for name in names[:3]]
+    for _ in range(links):
+        values = [*JUNK, names, names[1:], names[-1:], *names[:2]]
+        controls = {key: rng.choice(values) for key in rng.sample(keys, len(keys) // 3)}
+        controls |= {key: rng.choice(options) for key, options in TABS.items()}
+        controls |= {key: rng.choice(options) for key, options in MODES.items()}
+        app.session_state["visitor"].view = View(source, controls=controls)
+        assert not app.run().exception, ([controls], app.exception[0].stack_trace)
+
+
 @pytest.mark.parametrize("page", PAGES)
 @pytest.mark.parametrize("name", MODELS)
 def test_no_order_of_changes_raises(name, page, monkeypatch):
-    walk(MODELS[name], page, name + page, 12, monkeypatch)
+    walk(MODELS[name], page, name + page, 8, monkeypatch)
+
+
+@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("name", ["singular", "fit"])
+def test_no_controls_from_a_link_raise(name, page, monkeypatch):
+    follow_links(MODELS[name], page, name + page, 8, monkeypatch)

@@ -148,7 +148,8 @@ def _handles(pair: Gaussian, value: float, frame: Frame, grips: Grips) -> list[H
         found.append(Handle(*knob, OBSERVED, "Observed value", sets_x=grips.value, panel=2))
     if grips.mean_across:
         x, y = pair.mean
-        found.append(Handle(x, y, JOINT, "Mean", grips.mean_across, grips.mean_predicted, panel=2))
+        role = MARGINAL if frame.observed > 1 else JOINT  # that of the contour around it
+        found.append(Handle(x, y, role, "Mean", grips.mean_across, grips.mean_predicted, panel=2))
     return found
 
 
@@ -197,7 +198,7 @@ def _narrow(frame: Frame, titles: list[str]) -> Layout:
         "height": 350,
         "font": {"size": 11},
         "margin": {"l": 36, "r": 2, "t": 66},
-        "legend": {"entrywidth": 0.42, "entrywidthmode": "fraction", "font": {"size": 10}},
+        "legend": layouts.NARROW_LEGEND | {"entrywidth": 0.45, "entrywidthmode": "fraction"},
         "xaxis": bare | {"domain": [0, 0.18], "range": [0, frame.density * 0.18 / 0.28]},
         "xaxis2": {"domain": [0.2, 0.7]},
         "xaxis3": bare | {"domain": [0.72, 1]},

@@ -33,6 +33,8 @@ def drawer(
         grid.diagonal(list(curves.values()), peaks, MARGINAL.solid, only={*curves} - {*chosen}),
     ]
     layout = grid.layout(height=490) | _inset(rest.dim, chosen, frames) | {"margin": {"t": 12}}
+    bare = {"showticklabels": False, "title": {"font": {"size": 10}}}
+    layout["narrow"] |= {"margin": {"t": 50}, "xaxis2": bare, "yaxis2": bare}
     held = " and ".join(f"{level:.0%}" for level in levels)
 
     def draw(both: Gaussian) -> Picture:

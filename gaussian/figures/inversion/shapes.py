@@ -16,7 +16,7 @@ _BAND_CORNERS = 2 * np.array([[-1], [1], [1], [-1], [-1]])
 
 def rings(model: Gaussian | None, role: Role, name: str, **more: Any) -> list[Trace]:
     outlines = [model.ellipse(level) if model else np.empty((0, 2)) for level in LEVELS]
-    return marks.layers(outlines, LEVELS, role, name=name, **more)
+    return marks.layers(outlines, LEVELS, role, name=name, legendgroup=name, **more)
 
 
 def band(likelihood: Likelihood | None) -> list[Trace]:
@@ -25,7 +25,7 @@ def band(likelihood: Likelihood | None) -> list[Trace]:
         return rings(peak(likelihood), LIKELIHOOD, "likelihood")
     edges = [likelihood.peak.ellipse(level, points=3) for level in LEVELS]
     outlines = [edge[[0, 0, 1, 1, 0]] + _BAND_CORNERS * likelihood.free[0] for edge in edges]
-    return marks.layers(outlines, LEVELS, LIKELIHOOD, name="likelihood")
+    return marks.layers(outlines, LEVELS, LIKELIHOOD, name="likelihood", legendgroup="likelihood")
 
 
 def peak(likelihood: Likelihood | None) -> Gaussian | None:

@@ -50,13 +50,13 @@ def _layout(frame: Frame) -> Layout:
     width = 1.3 if frame.line else 1
     row.append(_panel(frame.y, frame.y_height, strong("Evidence p(y)", EVIDENCE), width))
     layout = layouts.row(row, _HEIGHT, legend={"traceorder": "normal"})
-    layout["narrow"] |= _stacked(len(row), top=52 if len(frame.y) == 1 else 74)
+    layout["narrow"] |= _stacked(len(row), top=52 if len(frame.y) == 1 else 68)
     return layout
 
 
 def _stacked(count: int, top: int) -> Layout:
     """On a phone the evidence is low, so that the posterior and the sliders share the screen."""
-    narrow: Layout = {"margin": {"t": top}}
+    narrow: Layout = {"margin": {"t": top}, "legend": layouts.NARROW_LEGEND}
     total = _STACKED_EVIDENCE + (count - 1) * (_STACKED + _STACK_GAP)
     for panel in range(1, count + 1):
         upper = total - (panel - 1) * (_STACKED + _STACK_GAP)

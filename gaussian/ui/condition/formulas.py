@@ -33,7 +33,7 @@ _COV = colored(r"\Sigma_{a|b}", CONDITIONAL)
 
 
 def formula(scene: Scene) -> None:
-    left, right = st.columns([2, 3], gap="large")
+    left, right = st.columns([2, 3], gap="medium")
     with left, st.container(key="stale-partition"):
         st.markdown("**Split the mean and the covariance into blocks**")
         st.html(_partition(scene))
@@ -44,7 +44,7 @@ def formula(scene: Scene) -> None:
             rf"p(x_a) = \mathcal{{N}}({mean},\ {cov})",
             rf"p({tex(short(alone.names[0], 20))}) = {colored(panels.tex_normal(alone), MARGINAL)}",
         )
-        st.caption("N takes a mean and a variance or covariance, never a standard deviation.")
+        st.caption("N takes a mean and a variance, not a standard deviation.")
     with right, panels.errors():
         _conditioning(scene)
 

@@ -20,6 +20,7 @@ from gaussian.ui.condition.scene import Scene, Values
 from gaussian.ui.text import plain
 
 _ALSO = "condition.also_limited"
+_MOST_OTHERS = 9  # each rerun integrates over all of them
 _SIDES = ("lower", "upper")
 _KINDS = {"Between": _SIDES, "At least": ("lower",), "At most": ("upper",)}
 
@@ -56,7 +57,7 @@ def chosen(scene: Scene) -> dict[str, Limit]:
     a, *others = scene.roles.kept
     found = {
         name: in_order([state.number(_key(side, name), None) for side in _SIDES])
-        for name in [a, *state.names(_ALSO, others, [])]
+        for name in [a, *state.names(_ALSO, others, [])[:_MOST_OTHERS]]
     }
     return {name: limit for name, limit in found.items() if limit != (None, None)}
 
@@ -91,7 +92,13 @@ def _sliders(scene: Scene) -> dict[str, live.Control]:
 
 
 def _others(scene: Scene) -> None:
-    names = inputs.multiselect("Also limit", _ALSO, scene.roles.kept[1:], placeholder="Nothing")
+    names = inputs.multiselect(
+        "Also limit",
+        _ALSO,
+        scene.roles.kept[1:],
+        placeholder="Nothing",
+        max_selections=_MOST_OTHERS,
+    )
     if not names:
         return
 

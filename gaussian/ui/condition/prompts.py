@@ -22,7 +22,7 @@ _SUMMER = Gaussian.from_correlation(
 def prompts(scene: Scene) -> list[Prompt]:
     """None of them takes the place of a fit, which may have cost its owner some work."""
     own = _about_this_model(scene)
-    return own if isinstance(scene.question.source, Fit) else [*own[:2], *_EXAMPLES]
+    return own if isinstance(scene.question.source, Fit) else [*own[:2], *EXAMPLES]
 
 
 def _about_this_model(scene: Scene) -> list[Prompt]:
@@ -67,7 +67,7 @@ def _pair(rho: float) -> Gaussian:
     return Gaussian.from_correlation([0, 0], [1, 1], rho, ["a", "b"])
 
 
-_EXAMPLES = [
+EXAMPLES = [
     _example(
         "Strong correlation",
         _pair(0.95),

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from gaussian import Gaussian
+from gaussian import Gaussian, GaussianError
 from gaussian.core.arrays import Array
 from gaussian.figures import theme
 from gaussian.fit import Fit
@@ -39,12 +39,12 @@ class Roles:
 
 
 def choose_roles() -> Roles:
-    """The row of choices. Where they leave nothing to predict, it says why and ends the page."""
+    """The row of choices. Raises where they leave nothing to predict."""
     colors = f"--observed: {theme.OBSERVED.tint(0.3)}; --dropped: {theme.DATA.tint(0.3)}"
     st.html(f"<style>.st-key-roles {{ {colors} }} {_STYLE}</style>")
     model = state.current().model
     if model.dim == 1:
-        _end(
+        raise GaussianError(
             "This model has one variable, so observing it leaves nothing to predict. Add a "
             "variable in Explore, or fit two or more columns in Fit."
         )
@@ -67,10 +67,12 @@ def choose_roles() -> Roles:
         if len(observed) > 1 and kept:
             inputs.select("Slice along", ACROSS, observed, help=_SLICE_HELP)
     if not free:
-        _end("Every variable is observed, so none is left to predict. Take one out of **Observe**.")
+        raise GaussianError(
+            "Every variable is observed, so none is left to predict. Take one out of “Observe”."
+        )
     if not kept:
-        _end(
-            "No variable is kept, so none is left to predict. Take one out of **Marginalize out**."
+        raise GaussianError(
+            "No variable is kept, so none is left to predict. Take one out of “Marginalize out”."
         )
     across = state.choice(ACROSS, observed, observed[0]) if observed else _partner(model, predicted)
     kept.sort(key=lambda name: name != predicted)
@@ -95,8 +97,3 @@ def _strength(model: Gaussian) -> Array:
     """An exact copy tells the least, as it leaves no distribution to look at."""
     strength = np.abs(model.corr)
     return np.where(strength < 1 - 1e-9, strength, 1e-9)
-
-
-def _end(reason: str) -> None:
-    st.info(reason, icon=":material/info:")
-    st.stop()

@@ -81,7 +81,7 @@ def sliders(roles: Roles) -> Scene:
 def _hint(roles: Roles, movable: bool) -> str:
     if not roles.observed:
         return "Choose a variable under **Observe**, to slice the joint at its value."
-    mean = " The blue one moves the mean." * movable
+    mean = " The other dot moves the mean." * movable
     return f"Type the observed value, or drag the slice by its orange dot.{mean}"
 
 

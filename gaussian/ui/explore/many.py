@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from gaussian import Gaussian
+from gaussian.core.words import short
 from gaussian.figures.explore import grid
 from gaussian.ui import inputs, live, panels, state
 from gaussian.ui.explore import edits, notes, parts, presets
@@ -78,11 +79,22 @@ def _tables(model: Gaussian) -> None:
     with left:
         st.caption("Variables")
         variables = pd.DataFrame({_NAME: list(model.names), _MEAN: model.mean, _STD: model.std})
-        inputs.table("explore.variables", variables, store_variables, hide_index=True)
+        inputs.table(
+            "explore.variables",
+            variables,
+            store_variables,
+            hide_index=True,
+            column_config={_NAME: st.column_config.TextColumn(_NAME, width=130)},
+        )
     with right:
         st.caption("Correlations. Edit either half, and the other follows.")
-        correlations = pd.DataFrame(model.corr, list(model.names), list(model.names))
-        inputs.table("explore.correlations", correlations, store_correlations)
+        titles = [short(name, 20) for name in model.names]
+        columns = {
+            name: st.column_config.TextColumn(title, alignment="right")
+            for name, title in zip(model.names, titles, strict=True)
+        }
+        cells = pd.DataFrame(model.corr, titles, list(model.names))
+        inputs.table("explore.correlations", cells, store_correlations, column_config=columns)
 
 
 def _paste() -> None:

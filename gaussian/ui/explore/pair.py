@@ -34,7 +34,7 @@ def show(model: Gaussian) -> None:
             # Between very different units, the axes say more about the units than the model.
             with_axes = inputs.toggle("Principal axes", "explore.axes", figures.same_scale(frames))
         st.caption("The dots in the figure can be dragged too.")
-    grips = AxisGrips.of(pair, frames)
+    whole, grips = state.current().model, AxisGrips.of(pair, frames)
     mean_keys, axis_keys = ([c.key for c in group] for group in (sliders.means, grips.controls))
 
     picture_of = figures.drawer(names, frames, mean_keys, axis_keys)
@@ -42,6 +42,8 @@ def show(model: Gaussian) -> None:
     def draw(at: Mapping[str, float]) -> Picture:
         turned = grips.moved(at)
         shown = edits.with_axes(pair, turned) if turned else sliders.applied(at)
+        if turned and whole.dim > 2:
+            edits.with_pair(whole, shown)  # raises where the other correlations forbid this one
         axes = (turned or grips.axes_of(shown)) if with_axes else None
         samples = shown.sample(SAMPLES, rng=0) if sampled else None
         picture = picture_of(shown, axes, samples)

@@ -76,8 +76,9 @@ def variance_stops(frame: Frame) -> Sequence[float]:
 def choose_pair(model: Gaussian) -> tuple[str, str] | None:
     """None, and a way out, if the model has only one variable."""
     if model.dim == 1:
-        st.info(f"Only **{plain(model.names[0])}** is in view, and this needs two variables.")
-        st.button("Add a variable", on_click=add_variable, icon=":material/add:")
+        st.info(f"Only **{brief(model.names[0])}** is in view, and this needs two variables.")
+        if state.current().model.dim == 1:
+            st.button("Add a variable", on_click=add_variable, icon=":material/add:")
         return None
     if model.dim == 2:
         return model.names[0], model.names[1]

@@ -45,7 +45,8 @@ def graph(scene: Scene, reading: str) -> None:
     terms = {name: weight for name, weight in weights if weight}
     offset, std = float(scene.sensor.noise.mean[row]), scene.sensor.noise.std[row]
     rule = str(Dependency(reading, terms, offset)) if terms else f"{reading} = {number(offset)}"
-    unknown = f"**x = ({_listed(scene.prior.names, 3)})** and "
+    listed = _listed(scene.prior.names, 3)
+    unknown = f"**x = {f'({listed})' if scene.prior.dim > 1 else listed}** and "
     if len("".join(scene.prior.names[:3]) + rule) > 32:  # the line has no room for both
         unknown = ""
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -57,7 +58,7 @@ def graph(scene: Scene, reading: str) -> None:
 def formulas(scene: Scene) -> None:
     sensor = scene.taken if scene.used else scene.sensor
     prior, noise, evidence = scene.prior, sensor.noise, sensor.evidence(scene.prior)
-    left, right = st.columns([5, 4], gap="large")
+    left, right = st.columns([5, 4], gap="medium")
     with left:
         offset = f" + {tex_matrix(noise.mean, noise.std)}" if noise.mean.any() else ""
         signal = rf"{tex_matrix(sensor.matrix)}\,x{offset}"

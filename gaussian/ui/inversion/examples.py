@@ -55,7 +55,7 @@ PRESETS = [
             std=0.5,
             y=[1.6, -0.4, 0.3, -0.2, 0.7, 0.7, 1.5, -0.1],
         ),
-        "Each (intercept, slope) is a line. Drag a point, or move “Readings used” up from 0.",
+        "Each (intercept, slope) is a line. Drag a point, or lower “Readings used”.",
     ),
 ]
 

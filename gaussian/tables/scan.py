@@ -103,7 +103,9 @@ class Scan:
         columns = wording.count(sum(r.role != "absent" for r in self.readings), "column")
         how = wording.how(self._source.format, settings)
         left_out = wording.left_out(self._body.fates)
-        padded = wording.padded(self._body.fates["short"])
+        assumed = wording.padded(self._body.fates["short"])
+        if (unnamed := self._layout.unnamed) is not None:
+            assumed.append(f"The header is one name short, so column {unnamed + 1} goes without.")
         summary = f"{rows} and {columns}, read from {how}"
         summary += f"; left out {', '.join(left_out)}." if left_out else "."
         renamed = [
@@ -111,10 +113,10 @@ class Scan:
             for written, name in zip(self._layout.names, self._names, strict=True)
             if written and written != name
         ]
-        return " ".join([summary, *padded]), (
+        return " ".join([summary, *assumed]), (
             f"Read from {how}.",
             *(f"Left out {what}." for what in left_out),
-            *padded,
+            *assumed,
             *self._source.notes,
             *renamed,
             *(note for reading in self.readings for note in reading.notes),

@@ -18,7 +18,7 @@ MINUS = "-−–‒‐‑—﹣"
 COMMENT = r"^\s*#(?:\s+\S|#)"
 # Lines of a preamble that can have as many cells as the table, but are no names.
 DIRECTIVE = r"^@\w*(?:\s|$)|^\S+(?: \S+)? =(?: \S+)?$"
-RULE = r"(?:[\s:+|]*[-=_─]{3}[-=_─:+|\s]*|```\w*\s*)"
+RULE = r"(?:[\s:+|]*[-=_─]{3}[-=_─:+|\s]*|```\w*\s*|\*{10,}\s*)"
 NOTE = r"(?i)^\s*(?:[*†©#(\[]|(?:notes?|sources?|quelle|fuente|end)\b|[^\d:]+:(?:\s|$))"
 
 CURRENCY = (
@@ -44,7 +44,7 @@ TIME = r"^\d\d?:\d\d"
 # What stands between the names and the data: units, types, or a logger's processing codes.
 UNDER_A_NAME = (
     rf"[(\[<{{].*[)\]>}}]|(?:in )?(?:{UNIT}|{CURRENCY})|\w{{0,4}}[%‰°] ?\S{{0,6}}"
-    rf"|\S{{1,6}}/\S{{1,6}}|[-–—#1CF]|TS|RN|[кмс]?[мгслВА]|шт\.?"
+    rf"|\S{{1,6}}/\S{{1,6}}|[-–—#1CF]|1e-\d|TS|RN|[кмс]?[мгслВА]|шт\.?"
     r"|(?i:units?:?|einheit|anzahl|avg|smp|volts?|amps?|seconds?|minutes?|hours?|met(?:er|re)s?|grams?"
     r"|degrees?.*|celsius|kelvin|percent|counts|a\.?u\.?|n/?a|none|unitless|utc|dbar"
     r"|(?:yy|dd|mm|hh)[ymdhs:/. -]*|float\d*|double|int\d*|integer|numeric|string|text|\d+[sdn])"

@@ -164,6 +164,7 @@ REFUSED = {
         "multiples of",
     ),
     "thousands or two numbers": (b"2,100.50\n1,340.25\n1,875.00\n", "one number or two"),
+    "a logger's decimal commas": (b"Date,Value\n1/2/20,21,5\n1/3/20,22,0\n", "decimal mark"),
     "too many columns": (b"1," * 2000 + b"1\n", "2,001 columns"),
     "endless line": (b"1," * 2**21, "line is over the limit"),
     "two cells far apart": (xlsx(S={"A1": 1, "XFD1048576": 2}), "used range"),

@@ -128,6 +128,9 @@ FORMS = {
     + "".join(f"2024-01-0{i + 1},{r}\n" for i, r in enumerate(ROWS.split())),
     "the name of an index": NAMED.replace("site,x,y", ",x,y\nsite,,"),
     "numbered columns": NAMED.replace("y\n", "y\n1,2,3\n"),
+    "the unit 1": "x,y\nm,1\n" + ROWS,
+    "remarks under the units": "x,y,z\nm,s,kg\n,run 1,run 1\n" + ROWS.replace("\n", ",2\n"),
+    "a rule of stars": "x,y\n" + "*" * 20 + "\n" + ROWS,
     "one known unit": "x,y\nmetres,furlongs\n" + ROWS,
     "means in any language": NAMED + "Purata,1.375,316.5\nSisihan,3.2,589\n",
     "means without a label": PLAIN + "\n1.38,316.5\n3.2,589\n",
@@ -313,6 +316,13 @@ OTHER_TABLES = {
         "g,year,x\nUrban,2020,5\nTotal,2020,3\nUrban,2021,6\nTotal,2021,4\nUrban,2022,8\n",
         {"year": [2020, 2020, 2021, 2021, 2022], "x": [5, 3, 6, 4, 8]},
     ),
+    "a ramp from zero": ("t,s\n0,0\n1,2\n2,4\n3,6\n", {"t": [0, 1, 2, 3], "s": [0, 2, 4, 6]}),
+    "one word under every name": (
+        ";men;women\nPeriod;aantal;aantal\n2018;5;7\n2019;8;6\n",
+        {"Period": [2018, 2019], "men": [5, 8], "women": [7, 6]},
+    ),
+    "no header, a last setting": ("Trigger mode:\n1.5 2\n3 4\n", {"1": [1.5, 3], "2": [2, 4]}),
+    "above or below are labels": ("age,pay\n25,<=50K\n38,>50K\n", {"age": [25, 38]}),
     "a centre point": (
         "run,a,b\np,1,2\nq,3,2\nr,1,6\ns,3,6\nt,2,4\n",
         {"a": [1, 3, 1, 3, 2], "b": [2, 2, 6, 6, 4]},
@@ -352,6 +362,10 @@ def test_the_summary_names_what_was_left_out():
         "1 line above the table (line 1), 1 row with the wrong number of cells (line 5), "
         "1 row of totals or statistics (line 8), 1 footer line (line 9)."
     )
+
+
+def test_the_summary_says_which_column_a_short_header_leaves_out():
+    assert "column 1 goes without" in tables.read(b"x,y\n0.5,1,2\n0.7,3,5\n").summary
 
 
 def test_bookkeeping_is_numeric_but_not_suggested():

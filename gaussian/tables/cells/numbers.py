@@ -36,7 +36,7 @@ class Numbers(NamedTuple):
         self.values[index], self.kinds[index], self.marks[index], self.units[index] = other
 
 
-_PLAIN = re.compile(r"^$|^[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d+)?$")
+_PLAIN = re.compile(r"^$|^[+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][+-]?\d+)?$")
 _ACCOUNTING_ZERO = rf"^({words.CURRENCY})[\s\pZ]*[-–]$|^[-–][\s\pZ]*({words.CURRENCY})$"
 _TO_SHAPE = bytes.maketrans(b"0123456789", b"1111111111")
 _LONGEST_NUMBER = 64

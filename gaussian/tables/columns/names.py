@@ -63,6 +63,10 @@ def _counts(values: NDArray[np.float64]) -> bool:
 def _dates(values: NDArray[np.float64], name: str, low: float, high: float) -> bool:
     if low >= 19000101 and high <= 21001231:
         return bool((values % 100 <= 31).all() and (values // 100 % 100 <= 12).all())
+    if re.search(r"\b(?:time|ts|unix|period)\b", name) and (
+        low > 1e9 or 1900 <= low <= high <= 2100
+    ):
+        return True
     if re.search(words.YEAR, name):
         return 1000 <= low <= high <= 2200 or name in ("year", "yr", "model year")
     steps = np.diff(values)

@@ -59,14 +59,15 @@ def _looks_grouped(column: Column) -> bool:
 
 
 def _is_text(column: Column) -> bool:
-    text = column.kinds[Kind.WORD]
+    text, numbers = column.kinds[Kind.WORD], column.numbers
+    if numbers == column.kinds[Kind.LIMIT]:  # "<25" beside "25-29" or ">25" is a class
+        are_classes = column.examples["upper limits"] and column.examples["lower limits"]
+        return bool(text or column.kinds[Kind.DASH] or are_classes)
     if column.has_one_unit:
-        return bool(text >= column.numbers)
-    numbers, distinct = column.numbers, len(column.examples["words"])
+        return bool(text >= numbers)
     if len(column.units) > 1:
         text, numbers = text + column.kinds[Kind.MEASURE], numbers - column.kinds[Kind.MEASURE]
-    if not column.kinds[Kind.NUMBER]:  # "<25" beside "25-29" is a class
-        return bool(text or column.kinds[Kind.DASH])
+    distinct = len(column.examples["words"])
     if distinct >= MAX_EXAMPLES:
         return bool(4 * text > numbers)
     # Readings among many cells of "not detected" are still readings.

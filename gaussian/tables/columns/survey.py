@@ -69,7 +69,9 @@ class Survey:
         for index in np.flatnonzero(kind_counts[:, Kind.LIMIT]):
             limits = kinds[index] == Kind.LIMIT
             self._note("limits", grid, index, limits)
-            self._note("upper limits", grid, index, limits & matches(grid.text(index), "[>≥]"))
+            is_upper = matches(grid.text(index), "[>≥]")
+            self._note("upper limits", grid, index, limits & is_upper)
+            self._note("lower limits", grid, index, limits & ~is_upper)
         for index, mark in np.argwhere((mark_counts == self._marks) & (mark_counts > 0)):
             if mark != Mark.NONE:
                 self._note(int(mark), grid, index, marks[index] == mark)

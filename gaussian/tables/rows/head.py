@@ -111,19 +111,20 @@ class Head:
         columns = (self.grid.columns[column] for column in np.flatnonzero(self.labels)[:5])
         return any(cells.filter(self.data).index(cells[row]).as_py() >= 0 for cells in columns)
 
-    def unnamed_column(self, names: int) -> int | None:
+    def unnamed_column(self, row: int) -> int | None:
         """The column that a header one name short leaves out, if that is not the last."""
-        if names != self.reach - 1 or self.filled[names, self.sample].mean() <= 0.5:
+        names = self.names(row)
+        if len(names) != self.reach - 1 or self.filled[len(names), self.sample].mean() <= 0.5:
             return None
-        for column in np.flatnonzero(self.labels[:names]).tolist():
+        for column in np.flatnonzero(self.labels[: len(names)]).tolist():
             if self._holds(column, words.DATE) and self._holds(column + 1, words.TIME):
                 return column + 1
-        cells, values = (
-            self.grid.columns[0].take(self.block),
-            self.grid.numbers.values[0, self.block],
-        )
+        if self._holds(0, words.DATE) and re.search("(?i)dat[eu]|time|zeit", names[0]):
+            return None
+        cells = self.grid.columns[0].take(self.block)
+        values = self.grid.numbers.values[0, self.block]
         # R writes row names without a name. A few words above numbers are more often a title.
-        could_be_title = names == 1 or self.separator == " "
-        is_measured = (values % 1 > 0).any() or (names == 1 and values[0] > 1)
+        could_be_title = len(names) == 1 or self.separator == " "
+        is_measured = (values % 1 > 0).any() or (len(names) == 1 and values[0] > 1)
         is_distinct = len(cells.unique()) == len(cells)
         return 0 if is_distinct and not (could_be_title and is_measured) else None

@@ -66,9 +66,13 @@ def _describes(head: Head, row: int, header: int) -> bool:
     cells = head.grid.row(row)
     if head.labels.any() and cells == [str(place + 1) for place in range(max(3, head.reach))]:
         return True
+    are_units = all(re.fullmatch(words.UNDER_A_NAME, cell) for cell in cells)
+    if are_units and head.words[row] and head.numbers[row]:  # a ratio has the unit 1
+        return True
     is_index = row == header + 1 and not head.filled[0, header] and not any(cells[1:])
-    is_about = head.described[row] and not head.numbers[row] and head.used.sum() > 1
-    return bool(is_index or is_about)
+    lacks_key = head.numeric[0] and head.dense[0] and not cells[0] and head.words[row]
+    is_about = (head.described[row] or lacks_key) and head.used.sum() > 1
+    return bool(is_index or (is_about and not head.numbers[row]))
 
 
 def _spans_table(head: Head, row: int) -> bool:
@@ -79,7 +83,7 @@ def _spans_table(head: Head, row: int) -> bool:
         if head.comment[row] and width == 1:
             return False
         is_clear = width > 1 and head.separator != " "
-        return is_clear or not head.dense[width] or head.unnamed_column(width) is not None
+        return is_clear or not head.dense[width] or head.unnamed_column(row) is not None
     is_title = count == 1 and head.filled[0, row] and head.used.sum() > 1
     # An index has no name, and neither have remarks beside the table.
     due = (head.numeric & head.dense)[1:]
@@ -93,6 +97,8 @@ def _is_names(head: Head, row: int) -> bool:
     is_top = row == 0 or not head.data[row - 1]
     if head.is_rule(row) or re.search(words.DIRECTIVE, " ".join(head.grid.row(row)).strip()):
         return False
+    if head.separator == " " and sum(name.endswith(":") for name in head.names(row)) == 1:
+        return False  # such as "Trigger mode:"
     if head.words[row] > head.numbers[row]:
         return True
     if head.numbers[row]:
@@ -205,6 +211,8 @@ def _is_units(head: Head, row: int, above: int) -> bool:
     )
     if is_title or (head.comment[above] and not head.comment[row]):
         return len(units) == len(cells) and max(map(len, units), default=0) > 1
+    if head.described[row] and len(cells) > 2 and len({*cells[1:]}) == 1:  # "Period,euro,euro"
+        return head.is_distinct(above)
     lacks_labels = head.labels.any() and not head.filled[head.labels, row].any()
     if lacks_labels and head.filled[head.used, above].all() and head.is_distinct(above):
         return True

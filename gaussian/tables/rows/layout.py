@@ -28,8 +28,11 @@ class Layout:
     """The filled cells of the rows of names and of units, to know them if they come again."""
     above: tuple[int, ...] = ()
     units: tuple[int, ...] = ()
+    unnamed: int | None = None
+    """The column that a header one name short is taken to leave out."""
 
 
+@np.errstate(over="ignore", invalid="ignore")
 def find(grid: Grid, line: int | None, separator: str | None) -> Layout:
     """``line`` is the header's, if the user gave it."""
     if not line:
@@ -47,6 +50,10 @@ def find(grid: Grid, line: int | None, separator: str | None) -> Layout:
 def _with_header(head: Head, row: int) -> Layout:
     lines, units = head.grid.lines, header.units_under(head, row)
     names = [unicodedata.normalize("NFC", name) for name in _names(head, row)]
+    if units and not names[0] and head.word[0, units[0]]:
+        names[0] = head.grid.row(units[0])[0]  # the name of an index often stands a row lower
+    if head.dense[len(names) :].any() and _could_be_cut_at_decimals(head):
+        raise _unmatched_names(head, row)
     width = max([head.reach, *(index + 1 for index, name in enumerate(names) if name)])
     return Layout(
         names=(names + [""] * width)[:width],
@@ -56,12 +63,13 @@ def _with_header(head: Head, row: int) -> Layout:
         headings=tuple(tuple(filter(None, head.grid.row(index))) for index in [row, *units]),
         above=tuple(lines[:row][~head.blank[:row]].tolist()),
         units=tuple(lines[units].tolist()),
+        unnamed=head.unnamed_column(row),
     )
 
 
 def _names(head: Head, row: int) -> list[str]:
     names = head.names(row)
-    if (column := head.unnamed_column(len(names))) is not None:
+    if (column := head.unnamed_column(row)) is not None:
         return [*names[:column], "", *names[column:]]
     upper = head.grid.row(row - 1) if row else []
     if len(upper) == len(names) and sum(map(bool, upper)) > 1:
@@ -93,13 +101,21 @@ def _check_for_lost_names(head: Head) -> None:
     row = int(np.flatnonzero(above)[-1])
     count = head.word[:, row].sum()
     is_apart = head.comment[row] or head.blank[row + 1]
-    if is_apart or not 1 < count == head.grid.widths[row] < head.fields <= 2 * count:
-        return
-    if head.separator == "," and not head.grid.numbers.marks[:, head.block].any():
+    if not is_apart and 1 < count == head.grid.widths[row] < head.fields <= 2 * count:
+        raise _unmatched_names(head, row)
+
+
+def _could_be_cut_at_decimals(head: Head) -> bool:
+    is_whole = not head.grid.numbers.marks[:, head.block].any()
+    return head.separator == "," and is_whole and bool(head.numeric[: head.reach][-2:].all())
+
+
+def _unmatched_names(head: Head, row: int) -> GaussianError:
+    if _could_be_cut_at_decimals(head):
         advice = "as when commas are both separator and decimal mark: save it with semicolons"
     else:
         advice = "so names and columns cannot be matched: name every column"
-    raise GaussianError(
-        f"Line {head.grid.lines[row]} has {count} names but the rows have {head.fields} cells, "
-        f"{advice}, or set the header row."
+    return GaussianError(
+        f"Line {head.grid.lines[row]} has {head.grid.widths[row]} names but the rows have "
+        f"{head.fields} cells, {advice}, or set the header row to 0."
     )

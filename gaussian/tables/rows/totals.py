@@ -29,6 +29,7 @@ class Totals:
         self._sum = np.zeros((2, numeric.sum(), 1))
         self._since_subtotal = np.zeros_like(self._sum)
 
+    @np.errstate(all="ignore")
     def find(self, grid: Grid, among: Mask, is_last: bool) -> Mask:
         named = _labels(grid, among, _MENTIONS_TOTAL).any(axis=0)
         found = self._subtotals(grid, among, named)
@@ -87,9 +88,8 @@ class Totals:
         others = among & (np.arange(len(grid)) != row)
         sizes = np.abs(grid.numbers.values[self._numeric][:, others])
         stands_out = np.abs(own[1]) > np.fmax.reduce(sizes, axis=1, initial=0, keepdims=True)
-        stands_out &= (self._count > len(grid)) | (
-            np.isfinite(sizes).sum(axis=1, keepdims=True) > 2
-        )
+        # In 0, 1, 2, 3 the last is the sum of the others, too.
+        stands_out &= (self._count > len(grid)) | ((sizes > 0).sum(axis=1, keepdims=True) > 2)
         blank = grid.kinds == Kind.BLANK
         unlabelled = (blank[:, row] & ~blank[:, others].any(axis=1) & ~self._numeric).any()
         return bool(named or ((equal & stands_out).any() and (unlabelled or equal.sum() > 1)))
@@ -127,8 +127,7 @@ def _from_means(grid: Grid, among: Mask, numeric: Mask) -> Mask:
     for place in range(first, len(rows)):
         start = apart if first <= apart <= place else place
         above, own = values[:start], values[place]
-        with np.errstate(all="ignore"):
-            distance = (abs(own - above.mean(axis=0)) / above.std(axis=0)).compressed()
+        distance = (abs(own - above.mean(axis=0)) / above.std(axis=0)).compressed()
         # So near, in all columns, that chance would give it once in a million rows.
         chance = 1e-2 if is_named[rows[place]] else 1e-4 if start == apart else 1e-6
         is_near = len(distance) and distance.max() < min(0.05, chance ** (1 / len(distance)))

@@ -71,6 +71,7 @@ def _by_nearness(line: str, spans: Spans) -> list[str]:
     if _NUMBER.search(line):
         cells = _placed(line, spans, _TOKEN)
     else:
+        line = re.sub(r"^\w+:(?= )", lambda opening: " " * len(opening[0]), line)  # "Data:  y  x"
         for pattern in (_TOKEN, _PHRASE):
             if len(names := pattern.findall(line.lstrip("#%"))) == len(spans):
                 return names

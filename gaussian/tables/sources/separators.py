@@ -51,6 +51,8 @@ def detect(start: str, settings: Settings) -> Dialect:
         separator = _checked(settings.separator)
     elif declared := re.match(r'(?i)"?sep=(.)\W*?\n', start):
         separator = _checked(declared[1])
+    elif is_bracketed:
+        separator = next((mark for mark in ";," if mark in "".join(sample)), " ")
     else:
         is_prose = " " in heading.lstrip("# ") and (
             heading[0] == "#" or (has_title and heading == top[0])

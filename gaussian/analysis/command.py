@@ -45,7 +45,8 @@ class _Job:
 
     def in_memory(self) -> str | None:
         delay = 0 if self.size > _SLOW_BYTES else 1
-        with tqdm(None, "Reading", 3, False, bar_format="{l_bar}{bar}", delay=delay) as bar:
+        look: dict[str, Any] = {"bar_format": "{l_bar}{bar}", "mininterval": 0, "miniters": 0.1}
+        with tqdm(desc="Reading", total=3, leave=False, delay=delay, **look) as bar:
 
             def reach(stage: str, done: float) -> None:
                 bar.set_description(stage, refresh=False)
@@ -63,22 +64,23 @@ class _Job:
     def streamed(self) -> str | None:
         chunks = self._chunks()
         head = next(chunks)
+        chunks = chain([head], chunks)
         if self.options.columns:
-            choices = self._choices(head)
-            return choices and self.describe(streaming.accumulate(chain([head], chunks), choices))
+            return self._described(chunks, self._choices(head))
         # Only the whole file tells which columns are well observed, so guess, and then check.
         sample = RowSample(head, self.options.by)
-        chunks = sample.watching(chain([head], chunks))
+        chunks = sample.watching(chunks)
         try:
-            guess = self._choices(head)
-            totals = guess and streaming.accumulate(chunks, guess)
+            text = self._described(chunks, guess := self._choices(head))
         except GaussianError:
-            guess = totals = None
-        for _ in chunks:
+            text = guess = None
+        for _ in chunks:  # those that a wrong guess left unread
             pass
-        if (choices := self._choices(head, sample)) != guess:
-            totals = choices and streaming.accumulate(self._chunks(), choices)
-        return totals and self.describe(totals)
+        choices = self._choices(head, sample)
+        return text if choices == guess else self._described(self._chunks(), choices)
+
+    def _described(self, chunks: Iterator[Table], choices: Choices | None) -> str | None:
+        return self.describe(streaming.accumulate(chunks, choices)) if choices else None
 
     def explain(self) -> None:
         for note in self.notes:

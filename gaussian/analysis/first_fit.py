@@ -26,14 +26,15 @@ class RowSample:
 
     def __init__(self, table: Table, besides: str | None = None) -> None:
         self.candidates = [name for name in table.suggested or table.numeric if name != besides]
-        self.rows, self.stride, self.passed = np.empty((0, len(self.candidates))), 1, 0
+        self.parts, self.stride, self.passed = [np.empty((0, len(self.candidates)))], 1, 0
 
     def add(self, chunk: Table) -> None:
         passed = self.passed + len(chunk.lines)
         while passed * len(self.candidates) > _MOST_CELLS * self.stride:
-            self.rows, self.stride = self.rows[::_THINNING], self.stride * _THINNING
+            self.parts, self.stride = [np.vstack(self.parts)[::_THINNING]], self.stride * _THINNING
         new = chunk.numeric.iloc[-self.passed % self.stride :: self.stride][self.candidates]
-        self.rows, self.passed = np.vstack([self.rows, new]), passed
+        self.parts.append(new.to_numpy(copy=True))  # a view would hold the whole chunk
+        self.passed = passed
 
     def watching(self, chunks: Iterable[Table]) -> Iterator[Table]:
         for chunk in chunks:
@@ -44,7 +45,8 @@ class RowSample:
         if not self.candidates:
             return (), None
         most = min(_MOST_COLUMNS, self.passed // _ROWS_PER_COLUMN)
-        chosen = tuple(fit.well_observed(pd.DataFrame(self.rows, columns=self.candidates), most))
+        rows = pd.DataFrame(np.vstack(self.parts), columns=self.candidates, copy=False)
+        chosen = tuple(fit.well_observed(rows, most))
         if len(chosen) == len(self.candidates):
             return chosen, None
         note = f"This first fit takes {len(chosen)} of the {len(self.candidates):,} likely columns"

@@ -63,7 +63,8 @@ def probability(report: Report, limits: Limits, level: float = 0.95) -> Conforma
     """How often a row falls outside ``{column: (lower, upper)}``."""
     choices, columns = report.choices, Names(report.choices.columns)
     lower, upper = (bound[columns.positions(limits)] for bound in as_bounds(limits, columns))
-    in_model, by_column = {}, {}
+    in_model: dict[str, tuple[float | None, float | None]] = {}
+    by_column = {}
     measured, outside = (
         np.ones(len(report.table.lines), bool),
         np.zeros(len(report.table.lines), bool),

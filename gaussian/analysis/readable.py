@@ -13,7 +13,7 @@ from gaussian.analysis.odd import OddRows
 from gaussian.analysis.questions import filled
 from gaussian.analysis.report import Positions, Report
 from gaussian.core.arrays import Array
-from gaussian.core.words import number
+from gaussian.core.words import number, share
 from gaussian.diagnostics import Normality
 from gaussian.fit import Fit, NormalInverseWishart
 
@@ -29,6 +29,17 @@ def span(ends: ArrayLike) -> str:
     """
     low, high = np.asarray(ends, float).tolist()
     return f"{number(low, high - low)} to {number(high, high - low)}"
+
+
+def shares(ends: tuple[float, float]) -> str:
+    """An interval of probabilities, in one unit where that reads well.
+
+    >>> shares((2.9e-4, 2.06e-3)), shares((0.05, 0.1))
+    ('290 ppm to 2060 ppm', '5% to 10%')
+    """
+    low, high = ends
+    upper = f"{number(1e6 * high)} ppm" if low < 1e-3 <= high < 0.01 else share(high)
+    return f"{share(low)} to {upper}"
 
 
 def antilog(ends: tuple[float, float]) -> str:
@@ -51,6 +62,8 @@ def estimates(fitted: Fit, level: float = 0.95) -> pd.DataFrame:
         f"{percent} interval of the SD": list(map(span, intervals.std)),
         "SD with n − 1": [number(std, digits=5) for std in fitted.sample_std],
     }
+    if model.dim == 1:  # or else the covariance has it
+        columns["Variance"] = [number(model.cov[0, 0], digits=5)]
     if fitted.observed is not None:
         columns["Values"] = [f"{count:,}" for count in fitted.observed]
     return pd.DataFrame(columns, index=list(model.names))

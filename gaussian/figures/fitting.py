@@ -25,6 +25,14 @@ _MOST_WRITTEN = 8  # heatmaps of more variables show their numbers on hover only
 _MOST_HOVERED = 30
 _MOST_IN_LEGEND = 12
 _MOST_RINGED = 15
+# A pair grid leaves its upper right corner empty.
+_CORNER_LEGEND = {
+    "orientation": "v",
+    "x": 1,
+    "xanchor": "right",
+    "yref": "paper",
+    "itemsizing": "constant",
+}
 
 
 def fitted(scene: Scene) -> Picture:
@@ -35,7 +43,7 @@ def fitted(scene: Scene) -> Picture:
 
 def heatmap(shades: Array, cells: pd.DataFrame) -> Picture:
     """The text of ``cells`` on ``shades``, which run from −1 to 1."""
-    size, labels = len(cells), [escape(short(name)) for name in cells]
+    size, labels = len(cells), [escape(short(name)) for name in cells.columns]
     small = size <= _MOST_HOVERED
     trace = {
         "type": "heatmap",
@@ -140,7 +148,7 @@ def _grid(scene: Scene) -> Picture:
         *odd,
         grid.ellipses(model, JOINT, (0.5, 0.9), name="Fit", shade=0.04, width=1.5),
         *(
-            grid.ellipses(group, role, shade=0)
+            grid.ellipses(group, role.solid, shade=0.08, width=2)
             for group, role in zip(scene.group_models.values(), cycle(_GROUP_ROLES))
         ),
     ]
@@ -152,7 +160,7 @@ def _grid(scene: Scene) -> Picture:
     )
     return Picture(
         data,
-        grid.layout(HEIGHT) | {"legend": {"itemsizing": "constant"}},
+        grid.layout(HEIGHT) | {"legend": _CORNER_LEGEND},
         (),
         headline + _thinning(scene),
     )

@@ -41,7 +41,7 @@ class Learning:
             _bell(stages[0].posterior, PRIOR, name="Prior"),
             marks.area(*band, POSTERIOR, panel=2, hoverinfo="skip"),
             marks.line(counts, averages, LIKELIHOOD, panel=2, width=1.5, hoverinfo="y"),
-            marks.histogram(bars.edges, bars.density, DATA, panel=3, name="All rows"),
+            marks.histogram(bars.edges, bars.density, DATA, panel=3),
         ]
         if truth is not None:
             self.still += [
@@ -58,6 +58,7 @@ class Learning:
             Panel(layouts.axis(name, span), layouts.axis("", (0, highest)), "The next row"),
         ]
         self.layout, self.floor = layouts.row(panels, height=340), near[0]
+        self.layout["narrow"]["legend"] = {"entrywidthmode": "fraction", "entrywidth": 0.4}
 
     def picture(self, count: int, key: str) -> Picture:
         stage, (place,) = self.stages[count], _place([count])

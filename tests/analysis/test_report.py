@@ -46,6 +46,15 @@ def test_the_penguins_are_three_species_and_not_a_hundred_outliers():
     assert len(report.odd.flagged) < 5
 
 
+def test_the_downloaded_parameters_are_the_textbooks():
+    found = exports.parameters(report_of("penguins").fit, 0.9).set_index("variable").loc[MASS]
+    mass, df = BIRDS[MASS], len(BIRDS) - 1
+    means = stats.t(df, mass.mean(), stats.sem(mass)).interval(0.9)
+    stds = mass.std() * np.sqrt(df / stats.chi2(df).ppf([0.95, 0.05]))
+    expected = [342, mass.mean(), *means, mass.std(ddof=0), mass.std(), *stds]
+    assert_allclose(found.iloc[:8], expected)
+
+
 def test_an_unlabelled_second_group_is_not_flagged_row_by_row():
     values = np.random.default_rng(0).normal(size=(2, 200)) + 12 * (np.arange(200) % 3 == 0)
     report = report_of(as_bytes(a=values[0], b=values[1]))

@@ -94,6 +94,15 @@ def test_the_posterior_narrows_as_rows_arrive(visit):
     assert_allclose(y, law.pdf(x), atol=0.003 * y.max())
 
 
+def test_a_paste_gives_way_to_its_fit(visit):
+    me = visit("/fit", **driver.PHONE).click("Paste")
+    box = me.page.locator("textarea")
+    assert box.evaluate("box => box.getBoundingClientRect().right <= innerWidth")
+    box.fill("gap\n1,5\n2,5\n6,5\n")
+    assert numbers(me.click("Read this").headline("fit"))[0] == 3.5
+    assert not box.is_visible()
+
+
 def test_the_snippet_runs(visit):
     printed = visit("/fit").click("Take it away", "tab").run_snippet()
     assert numbers(printed)[0] == pytest.approx(BIRDS.bill_length_mm.mean())

@@ -149,6 +149,13 @@ def test_a_choice_that_leaves_no_fit_can_be_taken_back():
     assert fitted(press(app, "Go back to the ordinary fit")).n == 2
 
 
+def test_a_kept_group_is_not_offered_a_comparison_that_would_bring_the_others_back():
+    app = press(open_page("fit"), "Compare the groups")
+    assert list(app.table[0].value.index) == ["Adelie", "Chinstrap", "Gentoo"]
+    set_controls(app, {"fit.penguins.only": "Gentoo"})
+    assert "Compare the groups" not in [button.label for button in app.button]
+
+
 def test_a_second_upload_is_shown_under_its_own_name():
     app = upload(open_page("fit"), ROWS, "first.csv")
     before = widget(app, "fit.source").key

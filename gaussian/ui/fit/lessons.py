@@ -110,6 +110,7 @@ def _prior(data: Data, column: Column, mode: str, truth: Gaussian | None) -> lea
             return learning.KnownSpread(Gaussian(mean, spread**2, names), known)
         kappa = positive("Rows behind μ₀ (κ₀)", 1, _PRIOR_ROWS)
         df = positive("Rows behind σ (ν₀)", 4, _PRIOR_ROWS)
+    st.caption("The prior is Normal-inverse-Wishart, with the scale Ψ₀ = ν₀σ².")
     return NormalInverseWishart(mean, kappa, df * spread**2, df, names)
 
 

@@ -29,7 +29,7 @@ def verdict(data: Data, report: Report) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="verdict"):
         reason = " ".join(found.notes[:1]) if found.grade == "unknown" else ""
         tell(f"**{plain(found.headline)}** {plain(reason)}")
-        if found.group and found.group != choices.by:
+        if found.group and found.group != choices.by and choices.only is None:
             step("Compare the groups", {data.key("by"): found.group, data.key("only"): None})
         skewed = [cause.column for cause in found.causes if cause.try_log and cause.column]
         if logs := [name for name in skewed if name in choices.columns]:
@@ -43,6 +43,9 @@ def verdict(data: Data, report: Report) -> None:
 
 def show(data: Data, report: Report) -> None:
     """The rows under the fit, and then its numbers."""
+    with st.container():
+        if report.by_group:
+            panels.table(remembered("comparison", report, lambda: readable.comparison(report)))
     drawn = _drawn(data, report)
     picture = remembered("figure", (report, drawn), lambda: fitting.fitted(Scene.of(report, drawn)))
     live.chart(picture, key="fit")
@@ -52,8 +55,6 @@ def show(data: Data, report: Report) -> None:
             _choose_drawn(data, report)
         level = asked.choose_level()
     parameters.estimates(data, report, level)
-    if report.by_group:
-        panels.table(remembered("comparison", report, lambda: readable.comparison(report)))
     if report.fit.model.dim > 1:
         with panels.errors():
             parameters.matrix(report)
@@ -84,7 +85,10 @@ def adoption(data: Data, report: Report) -> None:
 
 def _drawn(data: Data, report: Report) -> list[str]:
     names = report.fit.model.names
-    return state.names(data.key("drawn"), names, [])[:_MOST_DRAWN] or list(names[:_DRAWN_AT_FIRST])
+    blamed = {cause.column for cause in report.verdict.causes}
+    first = sorted(names, key=lambda name: name not in blamed)[:_DRAWN_AT_FIRST]
+    chosen = state.names(data.key("drawn"), names, [])[:_MOST_DRAWN]
+    return chosen or [name for name in names if name in first]
 
 
 def _choose_drawn(data: Data, report: Report) -> None:

@@ -71,8 +71,8 @@ def _conformance(report: Report, limits: Limits, level: float) -> None:
     expected, seen = found.expected, found.rows_outside
     st.metric("Outside the limits", share(expected.outside))
     told = [
-        f"{level:.0%} confidence interval: **{_shares(expected.outside_interval)}**",
-        f"Inside: {share(expected.inside)} ({_shares(expected.inside_interval)})",
+        f"{level:.0%} confidence interval: **{readable.shares(expected.outside_interval)}**",
+        f"Inside: {share(expected.inside)} ({readable.shares(expected.inside_interval)})",
     ]
     if found.rows:
         told.append(
@@ -160,7 +160,3 @@ def _score(data: Data, report: Report, level: float) -> None:
         panels.table(readable.flagged(scored, odd).set_index("Line"))
     label, export = "The second table with its distances", partial(exports.scored, scored, odd)
     takeaway.download_rows(label, "scored", scored.table, export)
-
-
-def _shares(ends: tuple[float, float]) -> str:
-    return " to ".join(map(share, ends))

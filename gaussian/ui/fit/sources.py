@@ -115,7 +115,9 @@ def _paste() -> None:
     def take() -> None:
         _receive(uploads.new(PASTED, st.session_state["fit-paste"].encode(errors="replace")))
 
-    with st.popover("Paste"), st.form("paste", clear_on_submit=True, border=False):
+    # A new key closes it, so that it does not hide the result.
+    popover = st.popover("Paste", key=f"fit-pasting-{uploads.count()}", on_change="rerun")
+    with popover, st.form("paste", clear_on_submit=True, border=False):
         st.text_area(
             "Cells copied from a spreadsheet, or text", key="fit-paste", height=200, width=420
         )

@@ -63,14 +63,19 @@ class Upload:
         return self._settings() | ({"answers": answers} if answers else {})
 
 
+def count() -> int:
+    """How many tables this visitor has sent."""
+    return int(st.session_state.get("fit:uploads", 0))
+
+
 def new(name: str, raw: bytes) -> Upload:
-    count = st.session_state["fit:uploads"] = st.session_state.get("fit:uploads", 0) + 1
-    return Upload(name, raw, f"{state.UPLOAD}{count}")
+    st.session_state["fit:uploads"] = count() + 1
+    return Upload(name, raw, f"{state.UPLOAD}{count()}")
 
 
 def uploader(label: str, key: str, receive: Callable[[Upload], object], **more: Any) -> None:
     """The widget is emptied after each file, so that it never names one that the server lacks."""
-    widget = f"{key}-{st.session_state.get('fit:uploads', 0)}"
+    widget = f"{key}-{count()}"
 
     def take() -> None:
         if (file := st.session_state[widget]) is None:

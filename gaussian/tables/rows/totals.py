@@ -31,7 +31,7 @@ class Totals:
 
     @np.errstate(all="ignore")
     def find(self, grid: Grid, among: Mask, is_last: bool) -> Mask:
-        named = _labels(grid, among, _MENTIONS_TOTAL).any(axis=0)
+        named = np.asarray(_labels(grid, among, _MENTIONS_TOTAL).any(axis=0))
         found = self._subtotals(grid, among, named)
         if is_last and among.any():
             found |= _closing(grid, among, found)
@@ -105,7 +105,7 @@ def _closing(grid: Grid, among: Mask, subtotals: Mask) -> Mask:
     sure = _labels(grid, among, _exactly(f"{words.TOTAL}|{words.AVERAGE}"))
     vague = _labels(grid, among, _exactly(words.STATISTIC))
     vague[vague[:, : last[0]].any(axis=1)] = False
-    run = last[np.logical_and.accumulate((sure | vague).any(axis=0)[last][::-1])[::-1]]
+    run = last[np.logical_and.accumulate(np.asarray((sure | vague).any(axis=0))[last][::-1])[::-1]]
     closing = np.zeros(len(grid), bool)
     if 0 < len(run) < among.sum():
         column = (sure | vague)[:, run].sum(axis=1).argmax()
@@ -123,7 +123,7 @@ def _from_means(grid: Grid, among: Mask, numeric: Mask) -> Mask:
     values = np.ma.masked_invalid(grid.numbers.values[numeric].T[rows])
     apart = max(np.flatnonzero(np.diff(rows) > 1) + 1, default=0)
     first = max(3, len(rows) - _LAST_ROWS, (len(rows) + 1) // 2)
-    is_named = _labels(grid, among, _exactly(words.AVERAGE)).any(axis=0)
+    is_named = np.asarray(_labels(grid, among, _exactly(words.AVERAGE)).any(axis=0))
     for place in range(first, len(rows)):
         start = apart if first <= apart <= place else place
         above, own = values[:start], values[place]

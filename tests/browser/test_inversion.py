@@ -5,6 +5,7 @@ from urllib.parse import parse_qs, urlsplit
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from playwright.sync_api import expect
 from scipy import stats
 
 from gaussian import share
@@ -28,6 +29,11 @@ def assert_posterior(me, matrix, y, std, mean=(0, 0), prior=PRIOR):
 def assert_band(me, y, std):
     edges = me.curve("likelihood 0.9")[0]
     assert_allclose([edges.min(), edges.max()], stats.norm.interval(0.9, y, std), atol=PIXEL)
+
+
+def edit_cell(me, table, column, text):
+    me.page.get_by_test_id("stDataFrame").nth(table).hover()  # it ignores a click out of nowhere
+    me.settle().type_in_cell(table, 0, column, text)
 
 
 @SCREENS
@@ -68,8 +74,9 @@ def test_the_noise_slider_and_the_keyboard(visit):
     assert_allclose(moving, me.curve("posterior 0.9"), atol=PIXEL)
     for _ in range(3):
         me.knob("Observation").press("ArrowLeft")
-    assert me.settle().value("inversion.reading1") == 1.2
-    assert_band(me, 1.2, std)
+    box = me.slider("inversion.reading1").get_by_role("textbox")
+    expect(box).to_have_value("1.2", timeout=30_000)  # the keys are sent after a pause
+    assert_band(me.settle(), 1.2, std)
 
 
 def test_a_line_takes_in_its_points_one_at_a_time(visit):
@@ -103,10 +110,10 @@ def test_tables_edit_the_sensor_and_the_snippet_runs(visit):
     me = visit("/inversion")
     me.page.get_by_text("in tables").click()
     me.settle().click("Precision L", "radio")
-    me.type_in_cell(0, 0, 1, "2")
-    me.type_in_cell(1, 0, 0, "1.6e1")
+    edit_cell(me, 0, 1, "2")
+    edit_cell(me, 1, 0, "1.6e1")
     assert_posterior(me, [1, 2], 1.5, 0.25)
     mean = PRIOR @ [1, 2] * 1.5 / (7.8 + 1 / 16)
     assert f"posterior mean {mean}" in me.click("Python", "tab").run_snippet()
-    me.type_in_cell(2, 0, 1, "")
+    edit_cell(me, 2, 1, "")
     assert me.headline().startswith("No reading is used")

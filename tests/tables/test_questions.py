@@ -100,6 +100,16 @@ def test_a_word_under_the_only_name_is_no_name(text):
     assert [question.column for question in tables.read(text.encode()).questions] == ["v"]
 
 
+@pytest.mark.parametrize(
+    "cells", [["T", "3", "4"], ["5", "7", "4", "NA", "lost", *"314159265358979"]], ids=["T", "lost"]
+)
+def test_a_word_among_the_first_rows_is_neither_a_name_nor_a_unit(cells):
+    keys = range(1, 4) if cells[0] == "T" else "abcdefghijklmnopqrst"
+    rows = [f"{key};{cell}" for key, cell in zip(keys, cells, strict=True)]
+    table = tables.read("\n".join(["site;rain", *rows]).encode())
+    assert table.pending["rain"].fillna("NA").tolist() == cells
+
+
 def test_the_question_names_the_cell_and_its_line():
     assert "'broken' (line 3)" in read(["1.5", "broken", "2"]).questions[0].text
 

@@ -55,7 +55,7 @@ def units_under(head: Head, header: int) -> list[int]:
         worded = (head.grid.kinds[head.numeric, row] >= Kind.DASH).sum() > 2 * head.numbers[row]
         titled = head.words[row] > 1 and not head.numbers[row] and head.is_distinct(row)
         is_units = len(units) < 2 and worded and (titled or _is_units(head, row, header))
-        if not (is_units or _describes(head, row, header)):
+        if _is_numbered(head, row) or not (is_units or _describes(head, row, header)):
             break
         units.append(row)
     return units
@@ -174,24 +174,34 @@ def _is_in_body(head: Head, row: int, higher: int) -> bool:
     if is_about and len(cells) > 2 and all(re.match(words.DATE, cell) for cell in cells[1:]):
         return True  # such as "Next release"
     is_further = row > higher + 1 and (is_about or head.numbers[higher + 1 : row].all())
-    if is_further and head.is_distinct(higher) and not head.is_distinct(row):
+    is_mixed = head.words[row] > head.numbers[row] > 0
+    if is_further and head.is_distinct(higher) and (is_mixed or not head.is_distinct(row)):
         return True
     if head.comment[row] and not head.comment[higher] and row == higher + 1:
         return bool(head.grid.widths[higher] >= head.reach)
     if row > higher + 1 and head.data[higher + 1 : higher + 4].any():
-        return bool(head.data[row - 1] or (_is_like_data(head, row) and not head.blank[row - 1]))
+        between = slice(higher + 1, row)
+        is_unbroken = (head.grid.widths[between] == head.fields) & ~head.blank[between]
+        is_among_data = is_unbroken.all() and head.data[between].mean() > 0.5
+        is_like = _is_like_data(head, row) and not head.blank[row - 1]
+        return bool(head.data[row - 1] or is_among_data or is_like)
     return row == higher + 1 and _is_like_data(head, row) and head.is_distinct(higher)
 
 
 def _is_like_data(head: Head, row: int) -> bool:
     """One word under every name, words such as ND, or a label like those below."""
-    cells, below = head.grid.row(row), head.grid.row(head.sample[0])
+    cells = head.grid.row(row)
     said = [cell for cell, numeric in zip(cells, head.numeric, strict=False) if numeric and cell]
     if said and all(re.search(words.NO_READING, cell) for cell in said):
         return True
-    shape, usual = (re.sub(r"\d+", "0", texts[0]) for texts in (cells, below))
-    is_repeated = len(said) > 1 and len(set(said)) == 1
-    return is_repeated or (shape == usual and "0" in shape) or head.has_known_label(row)
+    is_repeated = len(set(said)) < len(said) and (len(set(said)) == 1 or head.numbers[row] > 0)
+    return is_repeated or _is_numbered(head, row) or head.has_known_label(row)
+
+
+def _is_numbered(head: Head, row: int) -> bool:
+    """Whether a row opens as those below do, such as S1 above S2."""
+    shape, usual = (re.sub(r"\d+", "0", head.grid.row(at)[0]) for at in (row, head.sample[0]))
+    return shape == usual and "0" in shape
 
 
 def _is_units(head: Head, row: int, above: int) -> bool:

@@ -3,7 +3,9 @@
 `python -m benchmarks.dragging [WORD]` runs the cases whose page has WORD in its name.
 """
 
+import json
 import sys
+import time
 from functools import partial
 from statistics import median
 from typing import NamedTuple
@@ -17,14 +19,16 @@ from tests.browser import driver
 
 ROUND_TRIP = 0.08
 DRAGS = 3
-STEPS = 20  # pointer moves in a stroke, one for each frame of the screen
+REPORTS = 125  # a second, as an ordinary mouse sends them
+STROKE = 0.4  # seconds
+PAUSES = 0.25, 0  # seconds between reaching the grip and pressing: a mouse's, and a finger's
 
 
 class Case(NamedTuple):
     page: str
     path: str
     slider: str  # the control's key
-    handle: str | None  # its label
+    handle: str  # its label
     clicks: tuple[tuple[str, str], ...] = ()
 
 
@@ -51,6 +55,7 @@ CASES = [
         "condition.variance_a",
         "Observed value",
     ),
+    Case("Fit", "/fit", "fit.penguins.mu:bill_length_mm", "Mean", (("Why this fit", "tab"),)),
     Case("Inversion", "/inversion", "inversion.noise1", "Observation"),
     Case(
         "Inversion, 30 variables",
@@ -68,7 +73,7 @@ WATCH = """() => {
     ? [...record.addedNodes].some((node) => node.matches?.(".js-line"))
     : record.oldValue !== record.target.getAttribute("d");
   new MutationObserver((records) => (changed ||= records.some(differs))).observe(
-    document.querySelector(".live-figure") ?? document.body,
+    document.querySelector(".live-figure:not(.live-static)") ?? document.body,
     { subtree: true, childList: true, attributeFilter: ["d"], attributeOldValue: true });
   addEventListener("pointerdown", (event) => (times.grab = event.timeStamp), true);
   addEventListener("pointerup", (event) => (times.release = event.timeStamp), true);
@@ -80,20 +85,44 @@ WATCH = """() => {
 }"""
 
 
-def measure(visitor, find, reach):
+def sweep(visitor, xs, y):
+    """Move at a hand's own pace. Playwright's mouse would wait for the page after each move."""
+    target = visitor.context.new_cdp_session(visitor.page).send("Target.getTargetInfo")
+    relay = visitor.context.browser.new_browser_cdp_session()
+    session = relay.send("Target.attachToTarget", {"targetId": target["targetInfo"]["targetId"]})
+
+    def move():
+        started = time.perf_counter()
+        for count, x in enumerate(xs, 1):
+            time.sleep(max(0, started + count / REPORTS - time.perf_counter()))
+            event = {"type": "mouseMoved", "x": x, "y": y, "button": "left", "buttons": 1}
+            message = {"id": count, "method": "Input.dispatchMouseEvent", "params": event}
+            relay.send("Target.sendMessageToTarget", session | {"message": json.dumps(message)})
+        visitor.move((xs[-1], y))
+
+    return move
+
+
+def measure(visitor, find, reach, pause=0):
     """Medians of updates a second, and of milliseconds from the grab to the first moved picture."""
     rates, firsts = [], []
     for drag in range(DRAGS):
         x, y = find()
-        visitor.press((x, y))
         # To and fro, and ending a little aside so that the release changes the value.
-        for share_of_reach in (-1, 0, -1, 0.1 if drag % 2 else -0.1):
-            visitor.page.mouse.move(x + reach * share_of_reach, y, steps=STEPS)
+        turns = x + reach * np.array([0, -1, 0, -1, 0.1 if drag % 2 else -0.1])
+        strokes = np.linspace(0, 4, round(4 * STROKE * REPORTS) + 1)[1:]
+        move = sweep(visitor, np.interp(strokes, range(5), turns).tolist(), y)
+        if pause:
+            visitor.move((x, y))
+            time.sleep(pause)
+        visitor.press((x, y))
+        move()
         visitor.release()
+        visitor.move((0, 0))
         visitor.page.wait_for_function("dragTimes.updates.at(-1) > dragTimes.grab")
         times = visitor.settle().page.evaluate("dragTimes")
-        updates = [time for time in times["updates"] if time > times["grab"]]
-        during = [time for time in updates if time < times["release"]]
+        updates = [at for at in times["updates"] if at > times["grab"]]
+        during = [at for at in updates if at < times["release"]]
         rates.append(1000 * (len(during) - 1) / (times["release"] - during[0]) if during else 0)
         firsts.append(updates[0] - times["grab"])
     return median(rates), median(firsts)
@@ -115,22 +144,18 @@ def plain(browser, url):
     return found
 
 
+def cells(rate, first):
+    return f"{rate:.0f} a second, {first:.0f} ms"
+
+
 def rows(browser, url, plain_url, cases):
-    rate, plain_first = plain(browser, plain_url)
-    yield "st.slider and st.plotly_chart", "slider", f"{rate:.0f}", f"{plain_first:.0f} ms", ""
+    yield "st.slider and st.plotly_chart", "slider", *[cells(*plain(browser, plain_url))] * 2
     for case in cases:
         visitor = arrive(browser, url, case.path, case.clicks)
         grips = {"slider": (visitor.thumb, case.slider), "handle": (visitor.handle, case.handle)}
-        for kind, (find, name) in grips.items():
-            if name:
-                rate, first = measure(visitor, partial(find, name), 100)
-                yield (
-                    case.page,
-                    kind,
-                    f"{rate:.0f}",
-                    f"{first:.0f} ms",
-                    f"{plain_first / first:.1f}×",
-                )
+        for kind, grip in grips.items():
+            found = [measure(visitor, partial(*grip), 100, pause) for pause in PAUSES]
+            yield case.page, kind, *(cells(*each) for each in found)
         visitor.context.close()
         if visitor.problems:
             raise RuntimeError(visitor.problems)
@@ -138,7 +163,7 @@ def rows(browser, url, plain_url, cases):
 
 def main(word=""):
     cases = [case for case in CASES if word.lower() in case.page.lower()]
-    header = ["Page", "Drag", "Updates a second", "First moved picture", "Sooner than plain"]
+    header = ["Page", "Drag", f"Pressed after {PAUSES[0]} s on the grip", "Pressed at once"]
     with (
         driver.Server() as app,
         driver.Server(script="benchmarks/plain_slider.py") as peer,
@@ -150,7 +175,8 @@ def main(word=""):
         main_views = [case for case in cases if "," not in case.page]
         title = f"Dragging, over a round trip of {1000 * ROUND_TRIP:.0f} ms"
         print_table(title, header, rows(browser, far_app, far_peer, main_views))
-    print("\nPlain Streamlit first moves after the release, so its wait is the length of the drag.")
+    print("\nEach cell has the picture's updates, and the wait from the press to the first.")
+    print("Plain Streamlit first moves after the release, so its wait is the length of the drag.")
 
 
 if __name__ == "__main__":

@@ -29,14 +29,13 @@ VERSION = 1
 MAX_VARIABLES = 200
 MAX_FILE_BYTES = 5_000_000
 MAX_TOKEN = 7_800  # proxies commonly stop at 8,000 characters, and the address needs some
-_MAX_UNPACKED = 500_000
+_MAX_UNPACKED = 200_000
 _FIT_FIELDS: dict[str, type[Any]] = {
     "n": int,
     "log_likelihood": float,
     "converged": bool,
     "notes": list,
     "method": str,
-    "efficiency": float,
     "complete": int,
     "observed": list,
     "mean_n": list,
@@ -88,11 +87,12 @@ def load_view(text: str | bytes) -> View:
 def to_token(view: View) -> str:
     """The part of a link that holds the view."""
     text = _compact(_document(view)).encode()
-    # bzip2 packs digits an eighth tighter than gzip does, and its checksum reveals any damage.
-    token = f"{VERSION}.{_url_safe(bz2.compress(text[:_MAX_UNPACKED], 1))}"
-    if len(token) > MAX_TOKEN or len(text) > _MAX_UNPACKED:
-        raise GaussianError("This model is too large for a link. Send the model file instead.")
-    return token
+    if len(text) <= _MAX_UNPACKED:
+        # bzip2 packs digits an eighth tighter than gzip does, and its checksum reveals any damage.
+        token = f"{VERSION}.{_url_safe(bz2.compress(text, 1))}"
+        if len(token) <= MAX_TOKEN:
+            return token
+    raise GaussianError("This model is too large for a link. Send the model file instead.")
 
 
 def from_token(token: str) -> View:

@@ -133,3 +133,9 @@ def test_the_column_to_group_by_is_not_fitted_unasked(fit, tmp_path):
 def test_help_waits_for_neither_pandas_nor_streamlit():
     command = [sys.executable, "-c", "import sys, gaussian.cli; print(*sys.modules)"]
     assert not {"pandas", "streamlit"} & set(subprocess.check_output(command, text=True).split())
+
+
+def test_row_numbers_are_not_fitted_while_the_only_measurement_is_in_question(fit, tmp_path):
+    (path := tmp_path / "t.csv").write_text("id,mass\n1,5.1\n2,-999\n3,4.8\n4,5.3\n5,5.0\n")
+    printed, asked = fit(path, status=2)
+    assert (printed, "--answer=mass=gap" in asked) == ("", True)

@@ -25,7 +25,9 @@ class RowSample:
     """Evenly spaced rows, which are the same however the table is cut into chunks."""
 
     def __init__(self, table: Table, besides: str | None = None) -> None:
-        self.candidates = [name for name in table.suggested or table.numeric if name != besides]
+        # Row numbers are a last resort, and none while a measurement waits for an answer.
+        likely = table.suggested or ([] if table.questions else list(table.numeric.columns))
+        self.candidates = [name for name in likely if name != besides]
         self.parts, self.stride, self.passed = [np.empty((0, len(self.candidates)))], 1, 0
 
     def add(self, chunk: Table) -> None:

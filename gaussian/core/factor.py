@@ -141,10 +141,21 @@ def log_volume(factor: Array) -> float:
     return float(np.log(np.abs(factor.diagonal())).sum())
 
 
+def axes(factor: Array) -> tuple[Array, Array]:
+    """The directions, as columns, and the lengths of the principal axes.
+
+    Jacobi's method keeps a short axis's digits beside a long one, which the usual SVD loses.
+    """
+    if not factor.size:
+        return np.eye(len(factor)), np.empty(0)
+    lengths, directions, _, scaling, _, _ = lapack.dgejsv(factor, joba=2, jobu=1, jobv=3, jobr=0)
+    return directions, lengths * (scaling[0] / scaling[1])
+
+
 def _all_directions_exceed(least: float, lower: Array) -> bool:
     """A quick proof, which may fail, that a triangular matrix has no smaller singular value."""
     inverse, failed = lapack.dtrtri(lower[: lower.shape[1]], lower=1)
-    return not failed and bool(least * lapack.dlange("F", inverse) < 1)
+    return not failed and least * float(np.abs(inverse).max()) * len(inverse) < 1
 
 
 @lru_cache(maxsize=64)

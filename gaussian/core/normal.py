@@ -195,7 +195,7 @@ class Gaussian:
         return roots.CUT * self.std if self._blur is None else frozen(self._blur)
 
     def principal_axes(self) -> Axes:
-        directions, lengths, _ = np.linalg.svd(self.factor)
+        directions, lengths = roots.axes(self.factor)
         largest = directions[np.abs(directions).argmax(axis=0), range(self.dim)]
         return Axes(np.pad(lengths, (0, self.dim - self.rank)), (directions * np.sign(largest)).T)
 

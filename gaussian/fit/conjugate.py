@@ -150,7 +150,7 @@ class NormalInverseWishart:
     def mean_distribution(self) -> StudentT:
         """The distribution of μ. Its intervals are the credible intervals of the means."""
         df = self._marginal_df()
-        return StudentT.from_shape(self.shape.widened((self.kappa * df) ** -0.5), df)
+        return StudentT.from_shape(self.shape.widened(self.kappa**-0.5 * df**-0.5), df)
 
     def predictive(self) -> StudentT:
         """The distribution of a new row."""

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import betaincinv
 
-from gaussian.core.arrays import Array, as_floats, as_number, frozen
+from gaussian.core.arrays import Array, as_floats, frozen
 from gaussian.core.errors import GaussianError
 from gaussian.core.normal import Gaussian
 from gaussian.core.regions import Limits, as_bounds
@@ -28,7 +28,7 @@ _MOST_ROWS = 2**53
 class Fit:
     """A Gaussian and how much data stands behind it. It holds no rows.
 
-    The four counts after ``efficiency`` are all None when the rows had no gaps.
+    The four counts after ``method`` are all None when the rows had no gaps.
 
     >>> f = Fit(Gaussian([0, 0], [[1, 0.8], [0.8, 1]], names=["a", "b"]), n=20)
     >>> [round(end, 2) for end in f.predict({"a": 1}).interval("b")]
@@ -41,15 +41,12 @@ class Fit:
     converged: bool = True
     notes: tuple[str, ...] = ()
     method: str = "mle"
-    efficiency: float = 1.0  # the share of a row's information that the method uses
     complete: int | None = None  # rows without a gap
     observed: Ints | None = None  # values in each column
     mean_n: Ints | None = None  # complete rows that would fix each mean equally well
     cov_n: Ints | None = None  # the same for correlations, and on the diagonal for the std
 
     def __post_init__(self) -> None:
-        if not 0 < as_number(self.efficiency, "The efficiency") <= 1:
-            raise GaussianError("A fit's efficiency must be above 0 and at most 1.")
         n, dim = int(_counts(self.n, "n", (), 2, _MOST_ROWS)), self.model.dim
         vars(self).update(n=n, notes=tuple(self.notes))
         if any(x is not None for x in (self.complete, self.observed, self.mean_n, self.cov_n)):
@@ -160,7 +157,7 @@ class Fit:
         dim = self.model.dim
         mean_n = np.full(dim, self.n) if self.mean_n is None else self.mean_n
         cov_n = np.full((dim, dim), self.n) if self.cov_n is None else self.cov_n
-        return np.maximum(mean_n * self.efficiency, 2), np.maximum(cov_n * self.efficiency, 2)
+        return mean_n.astype(float), cov_n.astype(float)
 
     def _complete(self, columns: list[int]) -> int:
         """The rows that have all of these columns: counted for all, and estimated for some."""
@@ -184,7 +181,7 @@ class Fit:
                 # A pair that is rarely seen together caps it.
                 cap = max(self.cov_n[response, given].min(initial=n), self.complete or 0)
                 n = int(min(n, counted, complete + partial // 2, cap))
-        return max(round(n * self.efficiency), 2)
+        return max(n, 2)
 
 
 def log_likelihood_surface(fit: Fit, mu: ArrayLike, sigma: ArrayLike) -> Array:

@@ -45,12 +45,21 @@ def write() -> None:
     if me.view.private or me.has_upload:
         query[_ABSENT] = "upload"
     if not me.view.private and me.view is not state.START:
-        try:
-            query[VIEW] = share.to_token(shareable(me.view))
-        except GaussianError:
-            query[_ABSENT] = "large"
+        query |= _packed(me.view)
     if query != st.query_params.to_dict():
         st.query_params.from_dict(query)
+
+
+def _packed(view: share.View) -> dict[str, str]:
+    """Worked out once for each view, since every run writes the address twice."""
+    packed: tuple[share.View, dict[str, str]] | None = st.session_state.get("packed")
+    if packed is None or packed[0] is not view:
+        try:
+            packed = view, {VIEW: share.to_token(shareable(view))}
+        except GaussianError:
+            packed = view, {_ABSENT: "large"}
+        st.session_state["packed"] = packed
+    return packed[1]
 
 
 def shareable(view: share.View) -> share.View:

@@ -9,13 +9,10 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
-import numpy as np
 import pandas as pd
 import streamlit as st
-from numpy.typing import ArrayLike
 
 from gaussian import GaussianError
-from gaussian.core.arrays import Array
 from gaussian.figures.theme import JOINT, Role
 from gaussian.ui import live, panels, state
 
@@ -139,32 +136,6 @@ def expander(
     with st.expander(label, **_view(key, opened), **more), panels.errors():
         if opened:
             body()
-
-
-def matrix(
-    key: str,
-    default: ArrayLike,
-    rows: Sequence[str],
-    columns: Sequence[str],
-    *,
-    symmetric: bool = False,
-    check: Callable[[Array], object] | None = None,
-) -> Array:
-    """A table of numbers. An edit is refused if ``check`` raises on its result."""
-    values = state.array(key, np.reshape(default, (len(rows), len(columns))))
-
-    def store(edits: Edits) -> None:
-        edited = values.copy()
-        for (row, name), cell in edits.items():
-            edited[row, column := columns.index(name)] = require_number(cell)
-            if symmetric:
-                edited[column, row] = cell
-        if check:
-            check(edited)
-        state.put(key, edited)
-
-    table(key, pd.DataFrame(values, index=list(rows), columns=list(columns)), store)
-    return values
 
 
 def table(key: str, frame: pd.DataFrame, store: Callable[[Edits], object], **more: Any) -> None:

@@ -266,6 +266,8 @@ class Visitor:
     def type_in_cell(self, table, row, column, text):
         """Edit the page's ``table``-th grid. Columns count from 0, and row labels are one."""
         grid = self.page.get_by_test_id("stDataFrame").nth(table)
+        grid.hover()  # a grid ignores a click out of nowhere
+        self.settle()
         grid.locator(".dvn-scroller").click(position={"x": 20, "y": 50 + 33 * row})
         for _ in range(column):
             self.settle().page.keyboard.press("ArrowRight")

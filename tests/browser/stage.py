@@ -17,7 +17,6 @@ with left:
     variance = inputs.slider(
         "Variance", "stage.variance", 1.0, live.by_ratio(0.1, 4), limits=(1e-9, 9)
     )
-    inputs.matrix("stage.matrix", [[1e-9, 2], [3, 4e9]], ["p", "q"], ["r", "s"])
     panels.try_this([panels.Prompt("Move", lambda: state.apply({"stage.x": 1.234}), "Moved.")])
 
 

@@ -84,8 +84,7 @@ def test_the_table_edits_the_model_and_refuses_an_impossible_correlation(visit):
     assert "between 0.62 and 1" in me.page.get_by_test_id("stToast").inner_text()
     assert me.value("explore.rho") == 0.81
     me.type_in_cell(1, 0, 2, "0.7")
-    me.page.get_by_test_id("stDataFrame").first.hover()  # a grid ignores a click out of nowhere
-    me.settle().type_in_cell(0, 0, 2, "2e-5")
+    me.type_in_cell(0, 0, 2, "2e-5")
     me.type_in_cell(0, 0, 0, "<b>gap</b>")
     assert (me.value("explore.rho"), me.value("explore.variance/<b>gap</b>")) == (0.7, 4e-10)
     assert me.headline().startswith("<b>gap</b> has mean 0")

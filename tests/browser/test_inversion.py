@@ -31,11 +31,6 @@ def assert_band(me, y, std):
     assert_allclose([edges.min(), edges.max()], stats.norm.interval(0.9, y, std), atol=PIXEL)
 
 
-def edit_cell(me, table, column, text):
-    me.page.get_by_test_id("stDataFrame").nth(table).hover()  # it ignores a click out of nowhere
-    me.settle().type_in_cell(table, 0, column, text)
-
-
 @SCREENS
 def test_the_observation_moves_the_posterior_and_the_band(visit, screen):
     me = visit("/inversion", **screen)
@@ -110,10 +105,10 @@ def test_tables_edit_the_sensor_and_the_snippet_runs(visit):
     me = visit("/inversion")
     me.page.get_by_text("in tables").click()
     me.settle().click("Precision L", "radio")
-    edit_cell(me, 0, 2, "2")
-    edit_cell(me, 1, 1, "1.6e1")
+    me.type_in_cell(0, 0, 2, "2")
+    me.type_in_cell(1, 0, 1, "1.6e1")
     assert_posterior(me, [1, 2], 1.5, 0.25)
     mean = PRIOR @ [1, 2] * 1.5 / (7.8 + 1 / 16)
     assert f"posterior mean {mean}" in me.click("Python", "tab").run_snippet()
-    edit_cell(me, 2, 2, "")
+    me.type_in_cell(2, 0, 2, "")
     assert me.headline().startswith("No reading is used")

@@ -83,6 +83,12 @@ def test_a_large_sample_is_the_same_on_any_number_of_cores(monkeypatch):
     assert (Gaussian(0, 1).sample(600_000, rng=0)[:, 0] == draws).all()
 
 
+@pytest.mark.parametrize("std", [[1e-9, 1e9], [1e9, 1e-9]])
+def test_a_short_axis_keeps_its_digits_beside_a_long_one(std):
+    axes = Gaussian.from_correlation([0, 0], std, 0.6).principal_axes()
+    assert_allclose(axes.std, [1e9, 8e-10], rtol=1e-13)  # their product is √det Σ
+
+
 def test_an_ellipse_holds_its_level():
     pair = MODEL.marginal(["c", "a"])
     assert_allclose(pair.mahalanobis(pair.ellipse(1 - np.exp(-0.5))), 1)

@@ -126,7 +126,6 @@ def test_the_surface_is_the_sum_of_log_densities():
         {"n": 1},
         {"n": 2.5},
         {"n": 10**400},
-        {"n": 9, "efficiency": 0},
         {"n": 9, "observed": [5]},
         {"n": 9, "complete": 5, "observed": [10], "mean_n": [5], "cov_n": [[5]]},
     ],

@@ -107,14 +107,6 @@ def test_degenerate_fits_have_finite_intervals():
     assert (found.mean[2].tolist(), found.std[2].tolist()) == ([7, 7], [0, 0])
 
 
-def test_efficiency_counts_as_fewer_rows():
-    model = Gaussian([0, 0], [[1, 0.5], [0.5, 1]])
-    wasteful, short = fit.Fit(model, 40, efficiency=0.5), fit.Fit(model, 20)
-    assert wasteful.intervals().corr == pytest.approx(short.intervals().corr)
-    assert wasteful.predict({"x1": 1}) == short.predict({"x1": 1})
-    assert wasteful.probability({"x1": (0, 2)}) == short.probability({"x1": (0, 2)})
-
-
 @pytest.mark.parametrize(
     ("n", "limit", "given"), [(30, 3.8, None), (10, 1, {"x1": 2}), (3, 90, {})]
 )

@@ -64,10 +64,10 @@ def saved_tables(draw):
     )
     quoting = pick(csv.QUOTE_MINIMAL, csv.QUOTE_ALL)
     trailing = pick("", separator)
-    writer = csv.writer(
-        file, delimiter=separator, quoting=quoting, lineterminator=trailing + ending
-    )
-    writer.writerows(head * has_header + body)
+    writer = csv.writer(file, delimiter=separator, quoting=quoting, lineterminator="")
+    for row in head * has_header + body:
+        writer.writerow(row)
+        file.write(trailing + ending)
     file.write(pick("", "", "\n", "\nSource: the lab, 2024\n", "END\n").replace("\n", ending))
     raw = file.getvalue().encode(pick("utf-8", "utf-8-sig", "utf-16", "cp1252"))
     return raw, names if has_header else None, expected

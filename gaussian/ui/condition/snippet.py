@@ -51,7 +51,7 @@ def _rebuild(source: Gaussian | Fit) -> list[str]:
         return ["from pathlib import Path", "from gaussian import share", "", *made]
     if isinstance(source, Gaussian):
         return ["from gaussian import Gaussian", "", panels.model_code(model)]
-    counts = [f"n={source.n}", *[f"efficiency={source.efficiency}"] * (source.efficiency < 1)]
+    counts = [f"n={source.n}"]
     if source.complete is not None:
         counts += [f"{name}={np.array(getattr(source, name)).tolist()}" for name in _COUNTS]
     imports = ["from gaussian import Gaussian", "from gaussian.fit import Fit", ""]

@@ -99,7 +99,7 @@ def _describe(picture: Picture, controls: Sequence[Control]) -> dict[str, Any]:
         "commits": st.session_state.get(COMMITS, 0) if controls else 0,
         "controls": {
             c.key: {"slug": c.slug, "index": c.index, "label": c.labels[c.index]}
-            | {"stops": c.stops if c.key in gripped else None}
+            | {"last": len(c.stops) - 1, "stops": c.stops if c.key in gripped else None}
             for c in controls
         },
     }
@@ -139,7 +139,8 @@ def _on_grab(key: str) -> None:
     grabs = st.session_state[f"live-{key}"].get("grab")
     if isinstance(grabs, dict) and len(grabs) <= _MOST_FIGURES:
         st.session_state[_GRABS] = grabs
-        st.rerun(_FRAGMENT)
+        if grabs.keys() != {key}:  # this figure's own fragment runs anyway
+            st.rerun(_FRAGMENT)
 
 
 def _on_release(shown: _Figure) -> None:

@@ -18,7 +18,7 @@ from gaussian.ui.live.controls import Control
 Draw = Callable[[Mapping[str, float]], Picture]
 
 # One instalment's limits. The browser asks for the next while the drag lasts.
-FIRST_SECONDS, SECONDS = 0.02, 0.04
+FIRST_SECONDS, SECONDS = 0.02, 0.1
 NUMBERS = 200_000
 
 _GAP = 65535  # stands for NaN among 16-bit coordinates, which are finer than a pixel

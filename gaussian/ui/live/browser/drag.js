@@ -3,24 +3,27 @@
 import { Reel, nearest } from "./reel.js";
 
 const KEY_PAUSE = 250; // ms; a key held longer is a drag, and a rest as long ends one
+const HOVER = 40; // ms; a mouse that stays longer is not just passing
 const PATIENCE = 10000; // ms to hold the last frame for a server that does not answer
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], ArrowUp: [0, 1] };
 
 export const figures = new Set();
 let drag = null;
+let spare = null; // a drag that has not begun, whose reels load while the mouse rests on its grip
 let drags = Date.now(); // ids keep rising, even across a reload
 
 export const current = () => drag;
+export const deliver = (figure, packed) => (drag ?? spare)?.load(figure, packed);
 
+const clamp = (stop, last) => Math.min(Math.max(stop, 0), last);
 const sliderOf = (slug) => document.querySelector(`[class*="st-key-slider-${slug}"]`);
+const thumbOf = (slider) => slider.querySelector('[data-testid="stSliderThumbValue"]').parentNode;
 
-// Shows a value over a slider's box and, given a share, moves its thumb. React's own state is untouched.
-function mirror(slider, label, share) {
-  const mode = share === null ? "leads" : "follows";
-  if (slider.dataset.live !== mode) slider.dataset.live = mode;
+// Moves a slider's thumb, and shows a value over its box. React's own state is untouched.
+function mirror(slider, share, label) {
+  slider.toggleAttribute("data-live", true);
   slider.querySelector(".stTextInput").dataset.text = label;
-  const thumb = slider.querySelector('[data-testid="stSliderThumbValue"]').parentNode;
-  if (share !== null) thumb.style.setProperty("--live-share", `${100 * share}%`);
+  thumbOf(slider).style.setProperty("--live-share", `${100 * share}%`);
 }
 
 class Drag {
@@ -31,10 +34,7 @@ class Drag {
   sliders = {};
 
   // `owner` is the figure whose handle was grabbed. A native slider has none: it stores its own value.
-  constructor(keys, owner) {
-    const before = drag?.at;
-    drag?.end(keys);
-    drag = this;
+  constructor(keys, owner, before) {
     this.owner = owner;
     for (const figure of figures) {
       const own = keys.filter((key) => key in (figure.rest?.controls ?? {}));
@@ -44,7 +44,13 @@ class Drag {
     this.keys = keys.filter((key) => key in this.controls);
     this.start = Object.fromEntries(this.keys.map((key) => [key, before?.[key] ?? this.controls[key].index]));
     this.at = { ...this.start };
+    this.rests = new Map([...this.reels.keys()].map((figure) => [figure, figure.rest]));
     this.request();
+  }
+
+  suits(keys, owner) {
+    const isFresh = [...this.rests].every(([figure, rest]) => figure.rest === rest && figure.root.isConnected);
+    return isFresh && this.owner === owner && String(this.keys) === String(keys);
   }
 
   // One message for all figures: Streamlit would merge several, and rerun only one's fragment.
@@ -85,11 +91,13 @@ class Drag {
       figure.show(frame, reel.dimmed);
     }
     const readings = Object.assign({}, ...[...this.shown.values()].map((frame) => frame.implied));
-    for (const [key, labels] of Object.entries(this.labels))
-      readings[key] = [this.at[key] / (labels.length - 1), labels[this.at[key]]];
+    for (const key of this.keys) {
+      const { last, label } = this.controls[key];
+      readings[key] = [this.at[key] / last, this.labels[key]?.[this.at[key]] ?? label];
+    }
     for (const [key, [share, label]] of Object.entries(readings)) {
       const slider = (this.sliders[key] ??= sliderOf(this.controls[key].slug));
-      if (slider) mirror(slider, label, this.owner || !(key in this.at) ? share : null);
+      if (slider) mirror(slider, share, label);
     }
   }
 
@@ -128,19 +136,59 @@ class Drag {
   }
 }
 
+function begin(keys, owner) {
+  const [before, ready] = [drag?.at, spare?.suits(keys, owner) && spare];
+  drag?.end(keys);
+  spare = null;
+  return (drag = ready || new Drag(keys, owner, before));
+}
+
+let hoverTimer = null;
+
+function prepare(keys, owner) {
+  hoverTimer = setTimeout(() => {
+    if (!drag && !spare?.suits(keys, owner)) spare = new Drag(keys, owner);
+  }, HOVER);
+}
+
 // Native sliders
 
-function followSlider(target) {
+function sliderAt(target) {
   const slider = target.closest?.('[data-testid="stSlider"]');
   const controls = [...figures].flatMap((figure) => Object.entries(figure.rest?.controls ?? {}));
   const [key] = (slider && controls.find(([, { slug }]) => sliderOf(slug)?.contains(slider))) ?? [];
   const input = slider?.querySelector("input[type=range]");
-  if (!key || input.disabled || (drag && !drag.released)) return;
-  const own = new Drag([key]);
-  own.read = () => own.move({ [key]: input.valueAsNumber });
-  own.observer = new MutationObserver(own.read);
+  return key && !input.disabled ? { key, input } : {};
+}
+
+function followSlider(target, press) {
+  const { key, input } = sliderAt(target);
+  if (!key || (drag && !drag.released)) return;
+  const own = begin([key]);
+  own.finish = () => own.move({ [key]: input.valueAsNumber });
+  own.observer = new MutationObserver(own.finish);
   own.observer.observe(input, { attributeFilter: ["aria-valuetext"] });
-  own.read();
+  own.finish();
+  if (press) own.slide = (event) => (own.slide = takeOver(own, key, input, press))(event);
+}
+
+// React needs a third of a frame to move a slider. So we move its thumb, and it hears of the last move only.
+function takeOver(own, key, input, press) {
+  const [start, { last, slug }] = [input.valueAsNumber, own.controls[key]];
+  const thumb = thumbOf(sliderOf(slug));
+  const pixels = thumb.parentNode.getBoundingClientRect().width / last;
+  const { pointerId, pointerType, clientX, clientY } = press;
+  own.observer.disconnect();
+  thumb.setPointerCapture(pointerId); // spares the browser a search for what is under it
+  own.finish = () => {
+    const place = { clientX: clientX + (own.at[key] - start) * pixels, clientY };
+    input.dispatchEvent(new PointerEvent("pointermove", { pointerId, pointerType, bubbles: true, ...place }));
+  };
+  return (event) => {
+    if (event.pointerId !== pointerId) return;
+    event.stopPropagation();
+    own.move({ [key]: clamp(Math.round(start + (event.clientX - clientX) / pixels), last) });
+  };
 }
 
 let keyTimer = null;
@@ -149,14 +197,20 @@ function letGo() {
   clearTimeout(keyTimer);
   keyTimer = null;
   if (!drag || drag.released) return;
-  drag.read?.();
+  drag.finish?.();
   drag.release();
 }
 
 const listen = (type, listener) => document.addEventListener(type, listener, { capture: true });
-listen("pointerdown", ({ target, button }) => {
+listen("pointerdown", (event) => {
   letGo();
-  if (button === 0) followSlider(target);
+  if (event.button === 0) followSlider(event.target, event);
+});
+listen("pointermove", (event) => {
+  clearTimeout(hoverTimer);
+  if (drag) return event.isTrusted && !drag.released && drag.slide?.(event);
+  const { key } = sliderAt(event.target);
+  if (key) prepare([key]);
 });
 listen("pointerup", letGo);
 listen("pointercancel", letGo);
@@ -169,7 +223,8 @@ listen("keyup", ({ target }) => target.type === "range" && letGo());
 
 export function watchHandle(figure, knob, index) {
   const handle = () => figure.rest.handles[index];
-  const grab = () => new Drag([handle().setsX, handle().setsY, handle().along].filter(Boolean), figure);
+  const keys = () => [handle().setsX, handle().setsY, handle().along].filter(Boolean);
+  const grab = () => begin(keys(), figure);
   const held = () => drag?.owner === figure && drag.knob === knob && !drag.released;
 
   knob.onpointerdown = (event) => {
@@ -179,6 +234,7 @@ export function watchHandle(figure, knob, index) {
     Object.assign(grab(), { knob, offset: [e - event.clientX, f - event.clientY] });
   };
   knob.onpointermove = (event) => {
+    if (!drag) return prepare(keys(), figure);
     if (!held() || !drag.offset) return;
     const pointer = [event.clientX + drag.offset[0], event.clientY + drag.offset[1]];
     const aim = () => stopsUnder(figure, index, pointer);
@@ -193,8 +249,7 @@ export function watchHandle(figure, knob, index) {
     if (!held()) Object.assign(grab(), { knob });
     const [right, up] = ARROWS[event.key].map((step) => step * (event.shiftKey ? 10 : 1));
     const steps = drag.keys.length === 2 ? [right, up] : [right + up];
-    const last = (key) => drag.controls[key].stops.length - 1;
-    const stepped = (key, i) => [key, Math.min(Math.max(drag.at[key] + steps[i], 0), last(key))];
+    const stepped = (key, i) => [key, clamp(drag.at[key] + steps[i], drag.controls[key].last)];
     drag.move(Object.fromEntries(drag.keys.map(stepped)));
     clearTimeout(keyTimer);
   };

@@ -1,6 +1,6 @@
 // One figure: plotly at rest, stand-ins during a drag, and its handles and headline throughout.
 
-import { current, watchHandle } from "./drag.js";
+import { current, deliver, watchHandle } from "./drag.js";
 import { write } from "./markup.js";
 import { StandIn, svg } from "./overlay.js";
 import { unpack } from "./reel.js";
@@ -46,7 +46,7 @@ export class Figure {
       if (rest) this.rest = unpack(rest);
       if (this.rest && (rest || !current())) await this.drawRest();
       if (rest) current()?.rested(this);
-      if (reel) current()?.load(this, reel);
+      if (reel) deliver(this, reel);
     });
   }
 

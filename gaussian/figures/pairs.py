@@ -151,8 +151,8 @@ class PairGrid:
         ticks = [escape(short(name, length)) for name in self.names]
         for i in range(self.size if self.size <= _MOST_WITH_TICKS else 0):
             low, high = self.low[i], self.high[i]
-            span = f"{number(low, high - low)} to {number(high, high - low)}"
-            if len(span) <= 1.4 * length:
+            span = f"axis {number(low, high - low)} to {number(high, high - low)}"
+            if len(span) <= 1.4 * length + 3:
                 ticks[i] += f'<br><span style="font-size:0.85em;color:{DATA.color}">{span}</span>'
         return ticks
 

@@ -37,11 +37,17 @@ def change_everything(me):
 
 
 def everything(me):
+    """Not the axes, which hold still after a drag, nor the guide lines that run to their ends."""
     figures = me.page.locator(".live-figure").evaluate_all("all => all.map(f => f.dataset.key)")
-    curves = [[repr(t[a].tolist()) for t in me.traces(key) for a in "xy"] for key in figures]
+    traces = [trace for key in figures for trace in me.traces(key) if trace["x"].size > 50]
+    curves = [repr(trace[axis].tolist()) for trace in traces for axis in "xy"]
+    assert curves
+    text = me.text()
+    for plot in me.page.locator(".live-plot").all_inner_texts():
+        text = text.replace(plot.strip(), "")
     boxes = me.page.locator(".stTextInput input").evaluate_all("all => all.map(box => +box.value)")
     # A box rounds what is too long for it, but the address has every bit.
-    return me.text(), curves, [f"{box:.6g}" for box in boxes], me.page.url
+    return text, curves, [f"{box:.6g}" for box in boxes], me.page.url
 
 
 def test_each_page_comes_back_from_its_address_on_a_restarted_server(visit, own_server):
@@ -118,7 +124,7 @@ def test_dragging_goes_on_after_a_restart(visit, own_server):
     me = visit("/condition", server=own_server)
     restart_under(me, own_server)
     with me.dragging(me.thumb("condition.rho"), me.along("condition.rho", 0.1)):
-        assert "0.600" in me.headline()  # √(1 − 0.8²)
+        assert "standard deviation 0.6 " in me.headline()  # √(1 − 0.8²)
     assert me.value("condition.rho") == -0.8
 
 

@@ -24,21 +24,17 @@ print(json.dumps({"mean": table.mean().tolist(), "cov": table.cov(ddof=0).values
 # A child's peak starts from its parent's size, so a small process stands between us.
 METER = """
 import resource, subprocess, sys
-if cap := int(sys.argv[1]):
-    resource.setrlimit(resource.RLIMIT_DATA, (cap, cap))
-subprocess.run(sys.argv[2:], check=True)
+subprocess.run(sys.argv[1:], check=True)
 print(1024 * resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 
 
-def run(*command, cap=0):
+def run(*command):
     """Seconds, peak bytes, and the mean and covariance that the command prints."""
     started = time.perf_counter()
-    done = subprocess.run(
-        [sys.executable, "-c", METER, str(cap), *command], capture_output=True, text=True
-    )
+    done = subprocess.run([sys.executable, "-c", METER, *command], capture_output=True, text=True)
     seconds = time.perf_counter() - started
-    assert not done.returncode, done.stderr
+    assert not done.returncode, done.stderr[-2000:]
     printed, peak = done.stdout.rstrip().rsplit("\n", 1)
     answer = json.loads(printed)
     return seconds, int(peak), np.append(answer["mean"], answer["cov"])
@@ -68,7 +64,8 @@ def streamed(path):
     for gaps in 0, 0.1:
         rows = files.rows_in(1.01 * HUGE, 10, gaps=gaps)
         write(path, rows, gaps=gaps)
-        seconds, peak, answer = run(GAUSSIAN, "fit", path, "--json", cap=CAP)
+        seconds, peak, answer = run(GAUSSIAN, "fit", path, "--json")
+        assert peak < CAP  # resident memory, as a container's cap counts it
         model = fit.mle(pd.concat(map(pd.DataFrame, files.blocks(rows, 10, gaps=gaps)))).model
         difference = np.abs(answer / np.append(model.mean, model.cov) - 1).max()
         size = f"{path.stat().st_size / 1e9:.2f} GB, {rows:,} × 10"
@@ -81,7 +78,7 @@ def main():
         header = ["Table", "Fit, verdict and odd rows", "--stream", "pandas, the fit alone"]
         print_table("The command", [*header, "Times faster"], in_memory(path))
         header = ["File", "Gaps", "Time", "Peak memory", "Relative difference from in memory"]
-        print_table(f"Streaming under a cap of {CAP // 10**6} MB", header, streamed(path))
+        print_table(f"Streaming (target: under {CAP // 10**6} MB)", header, streamed(path))
 
 
 if __name__ == "__main__":

@@ -59,7 +59,7 @@ def pages(browser):
     with driver.Server() as app, driver.Server(script="benchmarks/plain_pages.py") as peer:
         for name, path in PAGES.items():
             ours, plain = (
-                median(first_paint(browser, server.url, path) for _ in range(5))
+                median(first_paint(browser, server.url, path) for _ in range(3))
                 for server in (app, peer)
             )
             visitor = arrive(browser, app.url, path)

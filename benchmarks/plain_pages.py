@@ -10,7 +10,9 @@ from gaussian.ui import live, shell
 
 
 def plain_chart(picture, *, key):
-    st.plotly_chart(go.Figure(list(picture.data), picture.layout, skip_invalid=True), key=key)
+    st.plotly_chart(
+        go.Figure(list(picture.data), picture.layout, skip_invalid=True), key=f"plain-{key}"
+    )
     st.markdown(picture.headline, unsafe_allow_html=True)
 
 

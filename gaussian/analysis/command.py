@@ -120,7 +120,9 @@ class _Job:
                 "The robust fit needs all rows at once, so it cannot be streamed. Leave out "
                 f"--robust, or fit at most {tables.MAX_FILE_BYTES // 10**6} MB without --stream."
             )
-        with tqdm(total=self.size, unit="B", unit_scale=True, delay=1, leave=False) as bar:
+        with tqdm(
+            total=self.size, unit="B", unit_scale=True, delay=1, mininterval=0.5, leave=False
+        ) as bar:
             yield from tables.stream(
                 self.options.file, **self._reading(), progress=lambda done: bar.update(done - bar.n)
             )

@@ -24,8 +24,11 @@ _MOST_FIGURES = 8
 # A component's own code travels with every message, so this only fetches the real code.
 # The addresses are relative, and hold under any base path.
 _LOADER = """export default async function (component) {
-  const address = new URL(`component/${component.data.code}/main.js`, document.baseURI);
-  return (await import(address)).default(component);
+  const address = (path) => new URL(`component/${path}`, document.baseURI);
+  const src = address(`${component.data.plotly}/plotly.min.js`);
+  window.plotlyLoaded ??= new Promise((onload, onerror) =>
+    document.head.append(Object.assign(document.createElement("script"), {src, onload, onerror})));
+  return (await import(address(`${component.data.code}/main.js`))).default(component);
 }"""
 
 

@@ -14,19 +14,10 @@ document.head.append(sheet);
 const tint = (color) => `[class*="st-key-slider-"][class*="-${color.slice(1)}"] { --role: ${color} }`;
 const tints = document.head.appendChild(document.createElement("style"));
 
-let plotly;
-
-function loadPlotly(folder) {
-  return (plotly ??= new Promise((onload, onerror) => {
-    const src = new URL(`../${folder}/plotly.min.js`, import.meta.url);
-    document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
-  }));
-}
-
 // Runs again whenever the data or the theme changes.
 export default function ({ parentElement, data, setStateValue, setTriggerValue }) {
   tints.textContent ||= data.colors.map(tint).join("");
-  const ready = Promise.all([styled, loadPlotly(data.plotly)]);
+  const ready = Promise.all([styled, window.plotlyLoaded]);
   const figure = (parentElement.liveFigure ??= new Figure(parentElement, data.key, ready));
   figures.add(figure);
   figure.sendGrab = (grabs) => setTriggerValue("grab", grabs);

@@ -68,7 +68,7 @@ def _serve(options: argparse.Namespace) -> int:
 
     package = Path(__file__).parent
     folder = package / "_app" if (package / "_app").is_dir() else package.parent
-    flags = [f"--server.maxUploadSize={tables.MAX_FILE_BYTES // 10**6}"]
+    flags = [f"--server.maxUploadSize={tables.MAX_FILE_BYTES // 2**20}"]
     flags += [f"--server.port={options.port}"] * (options.port is not None)
     flags += ["--server.headless=true"] * options.no_browser
     cli.main(["run", str(folder / "app.py"), "--server.address=127.0.0.1", *flags], "streamlit")

@@ -118,7 +118,7 @@ class _Job:
         if self.options.robust:
             raise GaussianError(
                 "The robust fit needs all rows at once, so it cannot be streamed. Leave out "
-                f"--robust, or fit at most {tables.MAX_FILE_BYTES // 10**6} MB without --stream."
+                f"--robust, or fit at most {tables.MAX_FILE_BYTES // 2**20} MB without --stream."
             )
         with tqdm(
             total=self.size, unit="B", unit_scale=True, delay=1, mininterval=0.5, leave=False

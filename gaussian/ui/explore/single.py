@@ -179,7 +179,7 @@ def _interval_controls(own: Gaussian, frame: Frame) -> list[live.Control]:
         "Lower limit": f"explore.low/{own.names[0]}",
         "Upper limit": f"explore.high/{own.names[0]}",
     }
-    stops, defaults = list(live.evenly(*frame.span())), _defaults(own)
+    stops, defaults = list(live.evenly(*frame.span(), 150)), _defaults(own)
     return [
         inputs.slider(label, key, defaults[key], stops, role=OBSERVED)
         for label, key in keys.items()

@@ -83,6 +83,7 @@ def _mount(key: str, data: dict[str, Any], **callbacks: Any) -> None:
 @cache
 def _setup() -> dict[str, Any]:
     """These components are never mounted: declaring one makes Streamlit serve its folder."""
+    load.share_the_cores()
     load.shorten_collections()
     return {
         "code": declare_component("browser", path=Path(__file__).with_name("browser")).name,

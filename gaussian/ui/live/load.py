@@ -5,6 +5,8 @@ import threading
 import time
 from collections import deque
 
+from threadpoolctl import threadpool_limits
+
 _THAW_SECONDS = 60
 _WINDOW, _BUSY_SHARE = 2.0, 0.45  # seconds, and the share of one core
 _clocks: deque[tuple[float, float]] = deque(maxlen=256)
@@ -14,6 +16,11 @@ def shorten_collections() -> None:
     """Streamlit collects garbage after every run. Spare it the objects that exist by now."""
     gc.freeze()
     threading.Thread(target=_keep_thawing, daemon=True).start()
+
+
+def share_the_cores() -> None:
+    """After even a 2 × 2 product, the threads of a BLAS may spin on every core for a while."""
+    threadpool_limits(1)
 
 
 def is_busy() -> bool:

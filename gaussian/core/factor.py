@@ -6,6 +6,7 @@ error. Rank is judged on rows divided by their resolution, so units never change
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Literal
 
 import numpy as np
 from scipy.linalg import lapack, qr
@@ -124,10 +125,11 @@ def squared_lengths(points: Array, mean: Array, whitener: Array) -> Array:
         alone = whitener.dot(points[0] - mean)
         return np.array([alone.dot(alone)])
     squares: Array = np.empty(len(points))
+    # numpy's inner loops must be long: short rows are transposed, and long ones stay as they lie.
+    order: Literal["C", "K"] = "C" if len(mean) < 20 else "K"
     with np.errstate(invalid="ignore", over="ignore"):  # the caller names a bad point
         for part in blocks(*points.shape):
-            # With a row per variable, numpy's inner loops are long.
-            white = whitener @ np.subtract(points[part].T, mean[:, None], order="C")
+            white = whitener @ np.subtract(points[part].T, mean[:, None], order=order)
             np.einsum("ij,ij->j", white, white, out=squares[part])
     return squares
 

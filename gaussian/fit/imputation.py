@@ -14,6 +14,7 @@ from gaussian.fit.patterns import BATCH_CELLS, batches, by_pattern, with_weights
 from gaussian.fit.sweep import Sweep
 
 _FAINT = 1e-4  # the sweep may lose a term this far under its relation's largest
+_VISIBLE = 1e-6  # standard deviations; a smaller rounding error counts as none
 
 
 def impute(model: Gaussian, rows: Any) -> tuple[Array, Array]:
@@ -72,10 +73,10 @@ def _fill_by_conditioning(model: Gaussian, values: Array, std: Array, first_row:
             worst = model.marginal(names).mahalanobis(seen).argmax()
             rest = _conditioned(model, values[rows[worst]], first_row + rows[worst])
             shifts = (seen - model.mean[~gaps]) @ model.slopes(names).T
-            values[np.ix_(rows, gaps)], std[np.ix_(rows, gaps)] = (
-                model.mean[gaps] + shifts,
-                rest.std,
-            )
+            values[np.ix_(rows, gaps)] = model.mean[gaps] + shifts
+            # A faint term magnifies the rounding of the others, so even an exact fill has an error.
+            rounding = rest.resolution * (rest.resolution > _VISIBLE * model.std[gaps])
+            std[np.ix_(rows, gaps)] = np.maximum(rest.std, rounding)
 
 
 def _conditioned(model: Gaussian, row: Array, index: int) -> Gaussian:

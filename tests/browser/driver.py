@@ -105,11 +105,11 @@ _SETTLED = """() => new Promise((resolve, reject) => {
     && find(".stElementContainer")
     && !find('[data-dragging], .live-figure[aria-busy="true"], [data-testid="stSkeleton"]')
     && !find('[class*="st-key-live-"]:not(:has(.live-figure))');
-  let since = performance.now();
+  let since = performance.now(), ticks = 0; // ticks, since a stalled page only seems calm
   const started = since, timer = setInterval(() => {
     const now = performance.now();
-    if (!calm()) since = now;
-    if (now - since > 250) clearInterval(timer), resolve(since);
+    if (!calm()) since = now, ticks = 0;
+    if (++ticks > 25) clearInterval(timer), resolve(since);
     if (now - started > 60000) clearInterval(timer), reject(new Error("The page never settled."));
   }, 10);
 })"""

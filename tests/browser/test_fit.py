@@ -99,8 +99,10 @@ def test_a_paste_gives_way_to_its_fit(visit):
     box = me.page.locator("textarea")
     assert box.evaluate("box => box.getBoundingClientRect().right <= innerWidth")
     box.fill("gap\n1,5\n2,5\n6,5\n")
-    assert numbers(me.click("Read this").headline("fit"))[0] == 3.5
-    assert not box.is_visible()
+    box.blur()
+    me.settle().click("Read this")
+    box.wait_for(state="hidden")
+    assert numbers(me.settle().headline("fit"))[0] == 3.5
 
 
 def test_the_snippet_runs(visit):

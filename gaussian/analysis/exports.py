@@ -3,6 +3,7 @@
 import codecs
 import io
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import chain, count
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -15,12 +16,19 @@ from pyarrow import csv
 from gaussian.analysis.odd import OddRows
 from gaussian.analysis.questions import filled
 from gaussian.analysis.report import Report
+from gaussian.core.arrays import Array
 from gaussian.fit import Fit
 from gaussian.tables import Table
 
 _FORMULA = r"^(\s*[=+\-@＝＋－＠]|[\t\r\n])"
 _BLOCK_CELLS = 300_000
+_ZIPPED_DECIMALS = 4
+_OWN_PAGES = 2**25  # bytes; a smaller buffer would leave a copy in malloc's heap as it grew
 _ALL = slice(None)
+ADDED_COLUMNS = 6
+
+#: From some of a table's rows, and the decimals of their distances, to those rows of an export.
+Export = Callable[[slice, int | None], pd.DataFrame]
 
 
 def as_csv(frame: pd.DataFrame, header: bool = True) -> bytes:
@@ -38,25 +46,33 @@ def as_csv(frame: pd.DataFrame, header: bool = True) -> bytes:
     return file.getvalue()
 
 
-def as_zip(name: str, table: Table, export: Callable[[slice], pd.DataFrame]) -> bytes:
-    """The CSV of a large table's export, which never stands whole in memory."""
-    archive, step = io.BytesIO(), _BLOCK_CELLS // len(table.columns)
+def as_zip(name: str, table: Table, export: Export) -> bytes:
+    """The CSV of a large table's export, which never stands whole in memory.
+
+    Its distances are rounded, since their last digits would be half of the archive.
+    """
+    archive = io.BytesIO(bytes(_OWN_PAGES))
+    step = _BLOCK_CELLS // (len(table.columns) + ADDED_COLUMNS)
     with (
         ZipFile(archive, "w", ZIP_DEFLATED, compresslevel=1) as zipped,
         zipped.open(name, "w", force_zip64=True) as file,
     ):
         for start in range(0, len(table.lines), step):
-            file.write(as_csv(export(slice(start, start + step)), header=start == 0))
+            block = export(slice(start, start + step), _ZIPPED_DECIMALS)
+            file.write(as_csv(block, header=start == 0))
+    archive.truncate()
     return archive.getvalue()
 
 
-def annotated(report: Report, rows: slice = _ALL) -> pd.DataFrame:
+def annotated(report: Report, rows: slice = _ALL, decimals: int | None = None) -> pd.DataFrame:
     """Every row and column of the table, then distances, flags and the filled gaps."""
-    own, in_play = report.table.frame().iloc[rows], _in_play(report, rows)
-    added = _scores(report, report.odd, rows).rename(columns={"distance": "robust distance"})
+    own, in_play = _own(report.table, rows), _in_play(report, rows)
+    added = _scores(report, report.odd, rows, decimals)
+    added = added.rename(columns={"distance": "robust distance"})
     kept = report.kept[in_play]
     added.insert(1, "included", own.index.isin(kept))
-    added.insert(2, "classical distance", pd.Series(report.classical.distance[in_play], kept))
+    classical = _rounded(report.classical.distance[in_play], decimals)
+    added.insert(2, "classical distance", pd.Series(classical, kept))
     if report.gappy:
         values, stds = filled(report, in_play)
         for column in report.gappy:
@@ -65,9 +81,21 @@ def annotated(report: Report, rows: slice = _ALL) -> pd.DataFrame:
     return _beside(own, added)
 
 
-def scored(report: Report, odd: OddRows, rows: slice = _ALL) -> pd.DataFrame:
+def scored(
+    report: Report, odd: OddRows, rows: slice = _ALL, decimals: int | None = None
+) -> pd.DataFrame:
     """A second table, then its distances and flags."""
-    return _beside(report.table.frame().iloc[rows], _scores(report, odd, rows))
+    return _beside(_own(report.table, rows), _scores(report, odd, rows, decimals))
+
+
+def _own(table: Table, rows: slice) -> pd.DataFrame:
+    """Cut first, since putting the columns in order may copy them."""
+    numeric, labels, pending = (f.iloc[rows] for f in (table.numeric, table.labels, table.pending))
+    return replace(table, numeric=numeric, labels=labels, pending=pending).frame()
+
+
+def _rounded(distance: Array, decimals: int | None) -> Array:
+    return distance if decimals is None else distance.round(decimals)
 
 
 def _in_play(report: Report, rows: slice) -> slice:
@@ -75,11 +103,12 @@ def _in_play(report: Report, rows: slice) -> slice:
     return slice(*np.searchsorted(report.kept, rows.indices(len(report.table.lines))[:2]))
 
 
-def _scores(report: Report, odd: OddRows, rows: slice) -> pd.DataFrame:
+def _scores(report: Report, odd: OddRows, rows: slice, decimals: int | None) -> pd.DataFrame:
     """For each of these rows: its line, its distance and, if it has one, whether it is odd."""
     index, flagged = report.table.numeric.index[rows], report.kept[odd.flagged]
     in_play = _in_play(report, rows)
-    distance = pd.Series(odd.distance[in_play], report.kept[in_play]).reindex(index)
+    distance = pd.Series(_rounded(odd.distance[in_play], decimals), report.kept[in_play])
+    distance = distance.reindex(index)
     return pd.DataFrame(
         {
             "line": report.table.lines[rows],

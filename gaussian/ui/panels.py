@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 from numpy.typing import ArrayLike
 from streamlit.delta_generator import DeltaGenerator
@@ -19,7 +18,6 @@ from gaussian.ui import state
 from gaussian.ui.text import plain
 
 _MOST_ROWS = 6
-_MOST_CELLS = 120
 _FOLLOWED = "panels:followed"
 
 
@@ -75,14 +73,6 @@ def try_this(prompts: Sequence[Prompt], title: str = "Try this", **layout: Any) 
                 st.markdown(f":primary[:material/lightbulb:] {prompt.lesson}", width="content")
 
 
-def table(cells: pd.DataFrame) -> None:
-    """A table of text. A long one scrolls, in a grid that draws only what is in view."""
-    if cells.size > _MOST_CELLS or len(cells) > 12:
-        st.dataframe(cells)
-    else:
-        st.table(cells.map(plain).rename(index=plain, columns=plain), border="horizontal")
-
-
 def formula(*lines: str) -> None:
     """LaTeX, a line each: in symbols, then with the current numbers. A long line wraps."""
     st.markdown("\n\n".join(rf"$\displaystyle {line}$" for line in lines))
@@ -128,11 +118,6 @@ def tex_covariance(model: Gaussian) -> str:
 
 def tex_normal(model: Gaussian) -> str:
     return rf"\mathcal N\left({tex_matrix(model.mean, model.std)},\ {tex_covariance(model)}\right)"
-
-
-def snippet(*lines: str) -> None:
-    """Python that reproduces the result. Write a user's text into it with ``!r``."""
-    st.code("\n".join(lines), language="python")
 
 
 def model_code(model: Gaussian, variable: str = "g") -> str:

@@ -10,7 +10,7 @@ import streamlit as st
 from gaussian import GaussianError, share
 from gaussian.core.words import listing
 from gaussian.fit import Fit
-from gaussian.ui import address, state
+from gaussian.ui import address, blocks, state
 from gaussian.ui.text import plain
 
 
@@ -27,14 +27,16 @@ def dialog() -> None:
         with link_tab:
             _download(view, key="instead-of-link")
     else:
-        link_tab.container(key="share-link").code(link, language=None, wrap_lines=True, height=130)
+        with link_tab.container(key="share-link"):
+            blocks.copyable(link)
         with code_tab:
             _qr_code(link)
         source = html.escape(f"{link}&embed=true")
         frame = (
             f'<iframe src="{source}" title="Gaussian Workbench" width="100%" height="760"></iframe>'
         )
-        embed_tab.code(frame, language="html", wrap_lines=True, height=160)
+        with embed_tab:
+            blocks.copyable(frame)
     with file_tab:
         _download(view, key="model-file")
         _open_file()

@@ -182,7 +182,8 @@ def test_a_zipped_download_is_the_same_table(monkeypatch):
     monkeypatch.setattr(exports, "_BLOCK_CELLS", 100)
     report = report_of("penguins", by="island", only="Dream", left_out=(40,), logs=(MASS,))
     zipped = exports.as_zip("t.csv", report.table, partial(exports.annotated, report))
-    whole = exports.as_csv(exports.annotated(report))
+    distances = {"robust distance": 4, "classical distance": 4}
+    whole = exports.as_csv(exports.annotated(report).round(distances))
     assert zipfile.ZipFile(io.BytesIO(zipped)).read("t.csv") == whole
 
 

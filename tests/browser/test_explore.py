@@ -22,6 +22,18 @@ def link(model):
     return f"/?v={share.to_token(share.View(model))}"
 
 
+def test_the_precision_comes_back_after_a_singular_model(visit):
+    me = visit().click("Collapse to a line")
+    assert "none" in me.figure().locator(".textpoint").all_text_contents()
+    assert "−1.37" in me.click("Correlated").figure().locator(".textpoint").all_text_contents()
+
+
+def test_the_copy_button_copies_the_snippet(visit):
+    me = visit(permissions=["clipboard-read"]).click("Python", "tab").click("Copy")
+    copied = me.page.evaluate("navigator.clipboard.readText()")
+    assert copied.strip() == me.page.locator(".code-block code").text_content()
+
+
 def test_contours_samples_and_matrices_follow_the_correlation(visit):
     me = visit()
     with me.dragging(me.thumb("explore.rho"), me.along("explore.rho", 0.1)):

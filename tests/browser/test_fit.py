@@ -20,7 +20,7 @@ def numbers(text):
 
 
 def row(me, name, table=0):
-    found = me.page.get_by_test_id("stTable").nth(table).locator("tbody tr", has_text=name)
+    found = me.page.locator(".text-table").nth(table).locator("tbody tr", has_text=name)
     return numbers(found.inner_text())
 
 

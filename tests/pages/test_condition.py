@@ -14,7 +14,7 @@ from gaussian import Gaussian, fit, share
 from gaussian.examples import EXAMPLES
 from gaussian.share import Judgement, View
 from gaussian.ui.state import Visitor
-from tests.pages.widgets import APP, open_page, type_into, view, widget
+from tests.pages.widgets import APP, open_page, snippet, tables, type_into, view, widget
 
 TABS = ["Formula", "Before and after", "Probability of limits", "Python"]
 PENGUINS = pd.read_csv(EXAMPLES["penguins"].path).iloc[:, 2:6].dropna()
@@ -51,7 +51,7 @@ def said(nodes):
 
 
 def printed(app, capsys):
-    exec(app.code[0].value, {})
+    exec(snippet(app), {})
     return capsys.readouterr().out
 
 
@@ -108,13 +108,13 @@ def test_with_gaps_each_response_has_the_interval_of_its_own_rows(capsys):
     rows.iloc[::2, 0] = np.nan
     fitted, given = fit.mle(rows), {FLIPPER: 190}
     settings = {"values": given, "observed": [FLIPPER], "predicted": "bill_length_mm"}
-    table = page(fitted, view="Before and after", **settings).dataframe[0].value
+    table = tables(page(fitted, view="Before and after", **settings))[0]
     expected = {
         name: fitted.marginal([name, FLIPPER]).predict(given).interval(name)
         for name in (MASS, "bill_length_mm")
     }
     for name, ends in expected.items():
-        cell = table.set_index("Variable").loc[name, "95% prediction interval"]
+        cell = table.loc[name, "95% prediction interval"]
         assert_allclose(numbers(cell), ends, rtol=3e-4)
     shown = numbers(printed(page(fitted, view="Python", **settings), capsys))
     assert_allclose(shown[2:], expected["bill_length_mm"])
@@ -132,7 +132,7 @@ def test_a_fit_changes_only_on_a_click():
 
 def test_the_table_gives_each_role_before_and_after():
     app = page(chain(4), values={"x2": 1}, observed=["x2"], dropped=["x3"], view=TABS[1])
-    assert app.dataframe[0].value.iloc[:, :7].to_numpy().tolist() == [
+    assert tables(app)[0].reset_index().iloc[:, :7].to_numpy().tolist() == [
         ["x1", "kept", "0", "1", "0.8", "0.6", "64.0%"],
         ["x4", "kept", "0", "1", "0.64", "0.768", "41.0%"],
         ["x2", "observed", "0", "1", "1", "0", ""],
@@ -144,7 +144,7 @@ def test_limits_on_several_variables_count_at_once():
     limits = {"lower/x1": 0.8, "upper/x3": 0.8, "also_limited": ["x3"]}
     app = page(chain(3), values={"x2": 1}, observed=["x2"], view=TABS[2], **limits)
     assert "x1 is at least 0.8 with probability 50%" in headline(app, 1)
-    assert app.table[0].value.loc["After observing"].tolist() == ["25%", "75%"]
+    assert tables(app)[0].loc["After observing"].tolist() == ["25%", "75%"]
     widget(app, "condition.limit_kind/x1").set_value("At most").run()
     assert "x1 is at most 1.5 with" in headline(app, 1)
     assert "condition.lower/x1" not in view(app).controls
@@ -155,22 +155,22 @@ def test_a_link_cannot_ask_for_limits_on_200_variables():
     limits = {f"upper/{name}": 0 for name in names}
     independent = Gaussian(np.zeros(200), np.eye(200))
     app = page(independent, observed=[], also_limited=names, view=TABS[2], **limits)
-    assert app.table[0].value.loc["After observing", "Inside"] == "977 ppm"  # 2⁻¹⁰
+    assert tables(app)[0].loc["After observing", "Inside"] == "977 ppm"  # 2⁻¹⁰
 
 
 def test_the_limits_of_a_variable_that_was_predicted_before_no_longer_count():
     app = page(chain(3), observed=["x2"], view=TABS[2])
-    before = app.table[0].value
+    before = tables(app)[0]
     widget(app, "condition.predicted").set_value("x3").run()
     assert "x3 is between" in headline(app, 1)
-    assert app.table[0].value.equals(before)  # the chain is symmetric about x2
+    assert tables(app)[0].equals(before)  # the chain is symmetric about x2
 
 
 def test_a_fits_probability_comes_with_its_confidence_interval():
     fitted = fit.mle(PENGUINS)
     app = page(fitted, values={FLIPPER: 200}, view=TABS[2], **{f"upper/{MASS}": 4500})
     found = fitted.probability({MASS: (None, 4500)}, given={FLIPPER: 200})
-    shown = numbers(app.table[0].value.loc["After observing", "Inside"])
+    shown = numbers(tables(app)[0].loc["After observing", "Inside"])
     assert_allclose(shown, 100 * np.array([found.inside, 0.95, *found.inside_interval]), atol=0.05)
 
 

@@ -12,7 +12,7 @@ from gaussian import Gaussian, GaussianError, fit
 from gaussian.share import Judgement, View
 from gaussian.ui import live, state
 from gaussian.ui.explore import VIEWS, edits, presets
-from tests.pages.widgets import APP, open_page, type_into, view, widget
+from tests.pages.widgets import APP, open_page, snippet, type_into, view, widget
 
 ONE, TWO, MANY = VIEWS
 TABS = {ONE: "explore.single-tab", TWO: "explore.pair-tab", MANY: "explore.many-tab"}
@@ -58,7 +58,7 @@ def test_it_opens_on_a_correlated_pair_whose_contours_hold_what_they_say():
         assert_allclose((a * a - 1.4 * a * b + b * b) / 0.51, -2 * np.log(1 - level))
     texts = [trace["text"] for trace in picture(app)["data"] if "text" in trace]
     assert ["50%", "90%", "99%"] in texts
-    assert ["1", "0.7", "0.7", "1", "1.96", "−1.37", "−1.37", "1.96", "0.51", ""] in texts
+    assert ["1", "0.7", "0.7", "1", "1.96", "−1.37", "−1.37", "1.96", "0.51", "\xa0"] in texts
 
 
 def test_a_slider_changes_one_number_and_a_typed_value_is_exact():
@@ -145,7 +145,7 @@ def test_every_view_shows_any_model_and_its_snippet_rebuilds_it(name, shown):
     if model.dim == 1 and shown == TWO:
         assert "needs two variables" in app.info[0].value
         return
-    exec(showing(model, controls | {TABS[shown]: "Python"}).code[0].value, found := {})
+    exec(snippet(showing(model, controls | {TABS[shown]: "Python"})), found := {})
     assert found["g"] == model.marginal(found["g"].names)
     showing(model, controls | {TABS[shown]: "Formulas" if shown == MANY else "3-D surface"})
 

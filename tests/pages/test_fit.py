@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 
 from gaussian import share
 from gaussian.examples import EXAMPLES
-from tests.pages.widgets import open_page, view, widget
+from tests.pages.widgets import open_page, snippet, tables, view, widget
 
 TABS = ["Overview", "Table", "Is it Gaussian?", "Odd rows", "Why this fit", "Take it away"]
 VIEWS = [
@@ -137,7 +137,7 @@ def test_the_snippet_gives_the_pages_numbers(tmp_path, monkeypatch):
     controls = {f"upload1:None.{key}": value for key, value in chosen.items()}
     app = set_controls(upload(open_page("fit"), rows, name), controls | {"fit.tab": "Take it away"})
     monkeypatch.chdir(tmp_path)
-    exec(app.code[0].value, ran := {})
+    exec(snippet(app), ran := {})
     assert ran["report"].fit == fitted(app)
     kept = rows[3::2]
     assert_allclose(ran["report"].fit.model.mean, [kept[odd].mean(), np.log(kept.b).mean()])
@@ -151,7 +151,7 @@ def test_a_choice_that_leaves_no_fit_can_be_taken_back():
 
 def test_a_kept_group_is_not_offered_a_comparison_that_would_bring_the_others_back():
     app = press(open_page("fit"), "Compare the groups")
-    assert list(app.table[0].value.index) == ["Adelie", "Chinstrap", "Gentoo"]
+    assert list(tables(app)[0].index) == ["Adelie", "Chinstrap", "Gentoo"]
     set_controls(app, {"fit.penguins.only": "Gentoo"})
     assert "Compare the groups" not in [button.label for button in app.button]
 
@@ -185,7 +185,7 @@ def test_condition_answers_a_logged_fit_in_the_columns_own_units():
         f"fit.penguins.value:{columns[0]}": 200,
     }
     app = set_controls(open_page("fit"), chosen | asked)
-    interval = app.table[0].value.iloc[0, 1]
+    interval = tables(app)[0].iloc[0, 1]
     fitted(app)
     app.switch_page("pages/condition.py").run()
     widget(app, "condition.value/ln(flipper_length_mm):antilog").set_value("200").run()

@@ -13,7 +13,7 @@ from gaussian.share import Judgement, View
 from gaussian.ui.inversion import board, examples, stored, tables
 from gaussian.ui.inversion.experiment import Experiment
 from gaussian.ui.state import START, Visitor
-from tests.pages.widgets import APP, type_into, view, widget
+from tests.pages.widgets import APP, snippet, type_into, view, widget
 
 PAIR = START.model
 TABS = ["Formula", "Before and after", "Reading by reading", "Python"]
@@ -66,7 +66,7 @@ def headline(app):
 
 def run_snippet(app):
     names = {}
-    exec(app.code[0].value, names)
+    exec(snippet(app), names)
     return names
 
 
@@ -286,8 +286,8 @@ def test_a_link_gives_the_same_posterior_to_the_last_bit():
     app = page(experiment=TIED, controls={"view": "Python"})
     type_into(type_into(app, "inversion.noise1", 1 / 3), "inversion.mean/b", 0.1 + 0.2)
     again = arrive(share.from_token(share.to_token(view(app))))
-    assert again.code[0].value == app.code[0].value
-    assert repr(1 / 3) in again.code[0].value
+    assert snippet(again) == snippet(app)
+    assert repr(1 / 3) in snippet(again)
 
 
 @pytest.mark.parametrize(

@@ -15,13 +15,19 @@ from gaussian.figures.condition.words import EXTRAPOLATION
 from gaussian.figures.pairs import PairGrid
 from gaussian.figures.theme import CONDITIONAL, MARGINAL
 from gaussian.fit import Fit
+from gaussian.ui import blocks, inputs, live, state
 from gaussian.ui import caveats as shared
-from gaussian.ui import inputs, live, state
 from gaussian.ui.condition import ranges
 from gaussian.ui.condition.scene import Scene
 from gaussian.ui.text import plain
 
 _MOST_IN_GRID = 6
+_TINTS = {
+    "Mean before": MARGINAL,
+    "SD before": MARGINAL,
+    "Mean after": CONDITIONAL,
+    "SD after": CONDITIONAL,
+}
 
 
 def caveats(scene: Scene) -> None:
@@ -43,15 +49,11 @@ def original_units(scene: Scene) -> None:
 
 
 def before_and_after(scene: Scene) -> None:
-    table = _table(scene)
-    tinted = table.style
-    for word, role in ("before", MARGINAL), ("after", CONDITIONAL):
-        tinted.set_properties([f"Mean {word}", f"SD {word}"], color=role.color)
     st.caption(
         "SD is the standard deviation. The variance explained is 1 − (SD after / SD before)², or "
         "R². It depends on which variables are observed, and not on their values."
     )
-    st.dataframe(tinted, hide_index=True)
+    blocks.table(_table(scene), _TINTS)
     caveats(scene)
     _contours(scene)
 
@@ -88,7 +90,7 @@ def _table(scene: Scene) -> pd.DataFrame:
         for name, value in question.observed.items()
     ]
     rows += [prior(name, "marginalized out") for name in roles.dropped]
-    return pd.DataFrame(rows).fillna("")
+    return pd.DataFrame(rows).fillna("").set_index("Variable")
 
 
 def _contours(scene: Scene) -> None:

@@ -105,7 +105,10 @@ def _with_numbers(scene: Scene, inverse: str) -> list[str]:
     lines = zip(("mean", "variance"), _equations(terms, inverse), results, strict=True)
     spread = colored(tex_number(after.std[0]), CONDITIONAL)
     return [
-        *(rf"\text{{{word} }}\ {line} = {colored(end, CONDITIONAL)}" for word, line, end in lines),
+        *(
+            rf"\text{{{word} }}\ {line} \allowbreak {{{{}} = {colored(end, CONDITIONAL)}}}"
+            for word, line, end in lines
+        ),
         rf"\text{{standard deviation }}\ \sqrt{{{_COV}}} = {spread}",
     ]
 

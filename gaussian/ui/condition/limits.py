@@ -13,7 +13,7 @@ from gaussian.figures.condition import effects
 from gaussian.figures.condition.effects import Limit, in_order
 from gaussian.fit.limits import FittedProbability
 from gaussian.fit.question import Question
-from gaussian.ui import inputs, live, state
+from gaussian.ui import blocks, inputs, live, state
 from gaussian.ui.condition import ranges
 from gaussian.ui.condition.comparison import caveats
 from gaussian.ui.condition.scene import Scene, Values
@@ -48,7 +48,7 @@ def probability(scene: Scene) -> None:
         live.figure(draw, [*scene.controls, *ends.values()], key="condition-limits")
         if len(limits) > 1:
             st.markdown(f"Within the limits of {plain(listing(limits))} at once:")
-        st.table(results)
+        blocks.table(results)
         caveats(scene)
 
 
@@ -119,7 +119,7 @@ def _results(scene: Scene, limits: dict[str, Limit]) -> pd.DataFrame:
         "After observing": scene.question,
     }
     rows = {when: _cells(asked.probability(limits, level)) for when, asked in questions.items()}
-    return pd.DataFrame(rows).T
+    return pd.DataFrame(rows).T.fillna("")
 
 
 def _cells(found: Probability) -> dict[str, str]:

@@ -22,7 +22,7 @@ _SUMMER = Gaussian.from_correlation(
 def prompts(scene: Scene) -> list[Prompt]:
     """None of them takes the place of a fit, which may have cost its owner some work."""
     own = _about_this_model(scene)
-    return own if isinstance(scene.question.source, Fit) else [*own[:2], *EXAMPLES]
+    return own if isinstance(scene.question.source, Fit) else [*own, *EXAMPLES]
 
 
 def _about_this_model(scene: Scene) -> list[Prompt]:

@@ -5,7 +5,7 @@ import streamlit as st
 
 from gaussian import Gaussian
 from gaussian.fit import Fit
-from gaussian.ui import panels
+from gaussian.ui import blocks, panels
 from gaussian.ui.condition import limits
 from gaussian.ui.condition.scene import Scene
 
@@ -39,7 +39,7 @@ def python(scene: Scene) -> None:
     lines.append(f'print("interval", *{interval})')
     if limited:
         lines += ["", f"limits = {limited!r}", f"print({probability})"]
-    panels.snippet(*lines)
+    blocks.python(*lines)
 
 
 def _rebuild(source: Gaussian | Fit) -> list[str]:

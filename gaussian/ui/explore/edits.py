@@ -11,6 +11,7 @@ from gaussian.core.arrays import Array
 from gaussian.core.normal import Axes
 
 MOST_VARIABLES = 30
+_ARRAY = re.compile(r"\s*(?:\w+\.)?(?:array\()?\[([-+.,;eE\d\s\[\]]*)\]\)?\s*")
 
 
 def with_correlations(model: Gaussian, values: Mapping[tuple[str, str], float]) -> Gaussian:
@@ -64,9 +65,7 @@ def pasted(model: Gaussian, text: str) -> Gaussian:
 
 
 def _read_matrix(text: str) -> tuple[Array, list[str] | None]:
-    if (
-        code := re.fullmatch(r"\s*(?:\w+\.)?(?:array\()?\[([-+.,;eE\d\s\[\]]*)\]\)?\s*", text)
-    ) is not None:
+    if code := _ARRAY.fullmatch(text):  # a table has a line for each row, but code need not
         rows = re.split(r"\]" if "]" in code[1] else r"[;\n]", code[1])
         text = "\n".join("\t".join(re.findall(r"[-+.eE\d]+", row)) for row in rows)
     table = tables.read(text.encode())

@@ -8,7 +8,7 @@ import streamlit as st
 from gaussian import Gaussian
 from gaussian.core.words import share, short
 from gaussian.figures.theme import JOINT, MARGINAL, OBSERVED, Role
-from gaussian.ui import panels
+from gaussian.ui import blocks, panels
 from gaussian.ui.panels import colored, tex_matrix, tex_number
 from gaussian.ui.text import plain, tex
 
@@ -92,7 +92,7 @@ def single_snippet(
     curve: Gaussian, low: float, high: float, level: float | None, sizes: Sequence[int], seed: int
 ) -> None:
     name = repr(curve.names[0])
-    panels.snippet(
+    blocks.python(
         _IMPORT,
         panels.model_code(curve),
         f"low, high = g.interval({name}, {level!r})" if level else f"low, high = {low!r}, {high!r}",
@@ -106,7 +106,7 @@ def single_snippet(
 
 
 def snippet(model: Gaussian, *more: str) -> None:
-    panels.snippet(
+    blocks.python(
         _IMPORT,
         panels.model_code(model),
         'print("standard deviations", g.std)',

@@ -6,7 +6,7 @@ from gaussian import diagnostics
 from gaussian.analysis import Report, drawing, readable
 from gaussian.diagnostics import Quantiles
 from gaussian.figures import Picture, checking
-from gaussian.ui import inputs, live, panels, state
+from gaussian.ui import blocks, inputs, live, panels, state
 from gaussian.ui.fit.memory import remembered
 from gaussian.ui.fit.sources import Data
 from gaussian.ui.text import plain
@@ -37,7 +37,7 @@ def normality(data: Data, report: Report) -> None:
         "and a step means groups. A row's distance from the centre checks all columns together."
     )
     if verdict.tests:
-        panels.table(readable.tests(verdict.tests))
+        blocks.table(readable.tests(verdict.tests))
         st.caption(
             "Textbook p-values are too small in short, wide tables, and a long table fails any "
             "test. The verdict allows for the table's size, and for the size of the departure."
@@ -59,7 +59,7 @@ def odd_rows(data: Data, report: Report) -> None:
         if not report.choices.robust:
             st.button("Use the robust fit", on_click=state.apply, args=[{data.key("robust"): True}])
     if count:
-        panels.table(listed.set_index("Line"))
+        blocks.table(listed.set_index("Line"))
     live.chart(checking.distances(shown), key="fit-distances")
     st.caption(
         "A distance counts standard deviations from the centre, allowing for correlation. Odd rows "

@@ -12,7 +12,7 @@ from gaussian.figures.learning import Learning
 from gaussian.figures.likelihood import Surface
 from gaussian.figures.theme import OBSERVED, POSTERIOR
 from gaussian.fit import NormalInverseWishart
-from gaussian.ui import inputs, live, panels, state
+from gaussian.ui import blocks, inputs, live, panels, state
 from gaussian.ui.fit.choosing import step
 from gaussian.ui.fit.memory import remembered
 from gaussian.ui.fit.sources import Data
@@ -121,7 +121,7 @@ def _joint(report: Report) -> None:
         return readable.credible(prior.update(complete)), len(complete)
 
     table, count = remembered("joint", report, update)
-    panels.table(table)
+    blocks.table(table)
     st.caption(f"The Normal-inverse-Wishart posterior after the {count:,} rows with no gap.")
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
+import pyarrow as pa
 import streamlit as st
 
 from gaussian import GaussianError
@@ -23,9 +24,16 @@ def remembered(slot: str, inputs: object, compute: Callable[[], T], doing: str =
                 slots[slot] = inputs, compute()
             except GaussianError as refusal:
                 slots[slot] = inputs, GaussianError(str(refusal))  # a traceback would hold the rows
+        release()
     if isinstance(result := slots[slot][1], GaussianError):
         raise GaussianError(str(result))
     return result
+
+
+def release() -> None:
+    """Hand freed memory back. Each run has its own thread, and malloc keeps a heap for each."""
+    pa.system_memory_pool().release_unused()
+    pa.default_memory_pool().release_unused()
 
 
 def keep_only(*kept: str) -> None:

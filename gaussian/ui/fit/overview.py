@@ -8,7 +8,7 @@ from gaussian.analysis import Report, readable
 from gaussian.analysis.drawing import Scene
 from gaussian.figures import fitting
 from gaussian.share import Judgement
-from gaussian.ui import inputs, live, panels, state
+from gaussian.ui import blocks, inputs, live, panels, state
 from gaussian.ui.fit import asked, parameters
 from gaussian.ui.fit.choosing import step
 from gaussian.ui.fit.memory import remembered
@@ -45,7 +45,7 @@ def show(data: Data, report: Report) -> None:
     """The rows under the fit, and then its numbers."""
     with st.container():
         if report.by_group:
-            panels.table(remembered("comparison", report, lambda: readable.comparison(report)))
+            blocks.table(remembered("comparison", report, lambda: readable.comparison(report)))
     drawn = _drawn(data, report)
     picture = remembered("figure", (report, drawn), lambda: fitting.fitted(Scene.of(report, drawn)))
     live.chart(picture, key="fit")

@@ -6,7 +6,7 @@ import streamlit as st
 from gaussian.analysis import Report, readable
 from gaussian.figures import Picture, fitting
 from gaussian.fit import Fit
-from gaussian.ui import inputs, live, panels
+from gaussian.ui import blocks, inputs, live
 from gaussian.ui.fit.memory import remembered
 from gaussian.ui.fit.sources import Data
 from gaussian.ui.text import plain
@@ -25,7 +25,7 @@ def estimates(data: Data, report: Report, level: float) -> None:
     if data.truth:
         truth = pd.Series(readable.moments(data.truth), data.truth.names)
         table = table.assign(**{"True mean ± SD": truth}).fillna("")
-    panels.table(table)
+    blocks.table(table)
     notes = ["SD is the standard deviation, with the divisor n. A spreadsheet divides by n − 1."]
     if report.choices.logs:
         notes.append("Figures for ln(…) are those of the natural log.")
@@ -36,7 +36,7 @@ def matrix(report: Report) -> None:
     kind = inputs.segments("Matrix", "fit.matrix", list(_MATRICES), label_visibility="collapsed")
     st.caption(_MATRICES[kind])
     table, heatmap = remembered("matrix", (report, kind), lambda: _matrix(report.fit, kind))
-    panels.table(table)
+    blocks.table(table)
     live.chart(heatmap, key="fit-matrix")
 
 

@@ -10,7 +10,7 @@ from gaussian.core.regions import Limits
 from gaussian.core.words import listing, share
 from gaussian.figures import fitting
 from gaussian.share import Judgement
-from gaussian.ui import caveats, inputs, live, panels, state
+from gaussian.ui import blocks, caveats, inputs, live, panels, state
 from gaussian.ui.fit import asked, takeaway, uploads
 from gaussian.ui.fit.memory import remembered
 from gaussian.ui.fit.sources import Data
@@ -110,7 +110,7 @@ def _predict(data: Data, report: Report, level: float) -> None:
             )
         elif found.extrapolates:
             st.warning("Together these values lie outside the data, so this is an extrapolation.")
-        panels.table(readable.predictions(found.table, level))
+        blocks.table(readable.predictions(found.table, level))
         st.caption(
             f"A new row{' with these values' * bool(given)} falls in each interval with "
             f"probability {level:.0%}, allowing for the fit's own uncertainty."
@@ -128,7 +128,7 @@ def _gaps(data: Data, report: Report, level: float) -> None:
         + f" Here are the first {len(listed)}."
         * (len(listed) == readable.MOST_LISTED)
     )
-    panels.table(listed.set_index("Line"))
+    blocks.table(listed.set_index("Line"))
     label, export = "The table with its gaps filled", partial(exports.annotated, report)
     takeaway.download_rows(label, "filled", report.table, export)
 
@@ -157,6 +157,6 @@ def _score(data: Data, report: Report, level: float) -> None:
         f"{len(scored.kept):,} rows**. {plain(' '.join(odd.notes))}"
     )
     if len(odd.flagged):
-        panels.table(readable.flagged(scored, odd).set_index("Line"))
+        blocks.table(readable.flagged(scored, odd).set_index("Line"))
     label, export = "The second table with its distances", partial(exports.scored, scored, odd)
     takeaway.download_rows(label, "scored", scored.table, export)

@@ -9,21 +9,18 @@ import streamlit as st
 
 from gaussian.analysis import Report, exports
 from gaussian.tables import Table
-from gaussian.ui import inputs, panels
+from gaussian.ui import blocks, inputs
 from gaussian.ui.fit import asked
 from gaussian.ui.fit.sources import PASTED, Data
 
 _MOST_SIMULATED_CELLS = 1_000_000
 _MOST_UNZIPPED_CELLS = 2_000_000
-_ADDED_COLUMNS = 6
 
 
-def download_rows(
-    label: str, name: str, table: Table, export: Callable[[slice], pd.DataFrame]
-) -> None:
+def download_rows(label: str, name: str, table: Table, export: exports.Export) -> None:
     """A row for each of ``table``. A large file is zipped, as the server holds it in memory."""
-    if len(table.lines) * (len(table.columns) + _ADDED_COLUMNS) <= _MOST_UNZIPPED_CELLS:
-        _download(label, name, lambda: export(slice(None)))
+    if len(table.lines) * (len(table.columns) + exports.ADDED_COLUMNS) <= _MOST_UNZIPPED_CELLS:
+        _download(label, name, lambda: export(slice(None), None))
     else:
         _button(label, f"{name}.zip", lambda: exports.as_zip(f"{name}.csv", table, export))
 
@@ -51,7 +48,7 @@ def offer(data: Data, report: Report) -> None:
         "The camera at the top right of any figure saves it as a PNG. Share has the model file."
         + f" To run this code, save what you pasted as {PASTED}." * (data.name == PASTED)
     )
-    panels.snippet(*_code(data, report, level))
+    blocks.python(*_code(data, report, level))
 
 
 def _code(data: Data, report: Report, level: float) -> list[str]:

@@ -14,7 +14,7 @@ from gaussian.core.words import number, short
 from gaussian.figures import inversion
 from gaussian.figures.inversion import Scene
 from gaussian.figures.theme import EVIDENCE, LIKELIHOOD, OBSERVED, POSTERIOR, PRIOR
-from gaussian.ui import live, panels
+from gaussian.ui import blocks, live, panels
 from gaussian.ui.inversion.experiment import Experiment
 from gaussian.ui.panels import array_code, colored, tex_covariance, tex_matrix, tex_normal
 from gaussian.ui.text import plain
@@ -86,7 +86,7 @@ def _posterior_formula(scene: Scene, evidence: Gaussian, invertible: bool) -> No
         values = [scene.readings[name] for name in scene.used]
         given = "y = " + colored(tex_matrix(values, evidence.std), OBSERVED)
         result = " = " + colored(tex_normal(scene.posterior), POSTERIOR)
-    title = colored(rf"\textbf{{Posterior}}\quad p(x \mid {given})", POSTERIOR)
+    title = colored(rf"\textbf{{Posterior}}\quad p\left(x \mid {given}\right)", POSTERIOR)
     rules = [
         r"\Sigma_* = (\Sigma^{-1} + A^\top L A)^{-1}",
         r"\mu_* = \Sigma_* \big(A^\top L\,(y - b) + \Sigma^{-1} \mu\big)",
@@ -113,7 +113,7 @@ def numbers(scene: Scene) -> None:
     if scene.posterior:
         columns |= _columns(scene.posterior, "after")
     st.caption("SD is the standard deviation. Before is the prior, and after is the posterior.")
-    panels.table(pd.DataFrame(columns, list(scene.prior.names)))
+    blocks.table(pd.DataFrame(columns, list(scene.prior.names)))
     names = scene.evidence.names
     observed = {
         name: number(value, digits=12) + " (not used)" * (name not in scene.used)
@@ -122,7 +122,7 @@ def numbers(scene: Scene) -> None:
     columns = _columns(scene.evidence, "expected")
     columns["Observed"] = [observed.get(name, "none yet") for name in names]
     st.caption("What was expected of each reading is the evidence.")
-    panels.table(pd.DataFrame(columns, list(names)))
+    blocks.table(pd.DataFrame(columns, list(names)))
 
 
 def steps(scene: Scene, variables: list[str]) -> None:
@@ -142,7 +142,7 @@ def code(experiment: Experiment) -> None:
         'print("posterior mean", posterior.mean, "std", posterior.std)',
         'print("chance of an observation as far out", sensor.surprise(prior, y))',
     ]
-    panels.snippet(
+    blocks.python(
         "from gaussian import Gaussian, LinearGaussian\n",
         panels.model_code(scene.prior, "prior"),
         "noise = Gaussian.from_correlation(",

@@ -48,16 +48,24 @@ class Experiment:
         return reading_names(len(self.y))
 
     @lazy
-    def scene(self) -> Scene:
+    def sensor(self) -> LinearGaussian:
         noise = Gaussian.from_correlation(self.offset, self.std, self.corr, self.names)
+        return LinearGaussian(self.matrix, noise)
+
+    @lazy
+    def scene(self) -> Scene:
         pairs = zip(self.names, self.y.tolist(), strict=True)
         readings = {name: value for name, value in pairs if not math.isnan(value)}
         used = [name for name in self.names[: self.count] if name in readings]
         prior = self.model.marginal(self.variables)
-        return Scene(prior, LinearGaussian(self.matrix, noise), readings, used)
+        return Scene(prior, self.sensor, readings, used)
 
     def but(self, **changes: Any) -> Self:
-        return replace(self, **changes)
+        """A sensor that stays is the same object, so that a drag can keep what it drew of it."""
+        edited = replace(self, **changes)
+        if "sensor" in vars(self) and changes.keys() <= {"model", "y", "count"}:
+            vars(edited)["sensor"] = self.sensor
+        return edited
 
     def about(self, names: Collection[str]) -> Self:
         """Without the other variables that no reading depends on: they change nothing for these."""

@@ -32,7 +32,7 @@ def editor(experiment: Experiment) -> None:
         form = inputs.segments("Enter the noise as", "inversion.form", FORMS)
     left, middle, right = st.columns([3, 3, 2])
     with left:
-        st.caption("**Matrix $A$**: the weight of each variable in each reading")
+        st.caption("**Matrix $A$**: each variable's weight")
         _table("matrix", experiment.matrix, experiment.variables, _edit_matrix)
     with middle, panels.errors():
         _noise(experiment, form)
@@ -43,9 +43,9 @@ def editor(experiment: Experiment) -> None:
 
 
 def _noise(experiment: Experiment, form: str) -> None:
-    noise = experiment.scene.sensor.noise
+    noise = experiment.sensor.noise
     if form == STD:
-        st.caption("**Noise**: the standard deviation of each reading")
+        st.caption("**Noise**: each standard deviation")
         _table("std", experiment.std[:, None], ["standard deviation σ"], _edit_std)
         if np.count_nonzero(experiment.corr) > noise.dim:
             st.caption("The noise is correlated, and stays so. Its covariance shows how.")
@@ -97,12 +97,12 @@ def _edit_std(experiment: Experiment, cells: Cells) -> Experiment:
 
 
 def edit_covariance(experiment: Experiment, cells: Cells) -> Experiment:
-    cov = _filled(experiment.scene.sensor.noise.cov, _mirrored(cells))
+    cov = _filled(experiment.sensor.noise.cov, _mirrored(cells))
     return experiment.with_noise(Gaussian(experiment.offset, cov, experiment.names))
 
 
 def edit_precision(experiment: Experiment, cells: Cells) -> Experiment:
-    precision = _filled(experiment.scene.sensor.noise.precision, _mirrored(cells))
+    precision = _filled(experiment.sensor.noise.precision, _mirrored(cells))
     noise = Gaussian.from_precision(experiment.offset, precision, experiment.names)
     return experiment.with_noise(noise)
 

@@ -13,7 +13,7 @@ from gaussian.analysis.report import Report
 from gaussian.core.arrays import Array
 from gaussian.fit import Fit, mle
 
-_MOST_POINTS = 7500  # over all the pairs of a grid
+_MOST_POINTS = 4500  # over all the pairs of a grid
 _MOST_ROWS = 3000
 _MOST_BINS = 60
 _FURTHEST_LIMIT = 15  # standard deviations; to reach further would leave the rows a sliver
@@ -27,7 +27,7 @@ class Histogram:
 
     @classmethod
     def of(cls, values: Array) -> Self:
-        values = values[~np.isnan(values)]
+        values = _without_gaps(values)
         low, high = values.min(), values.max()
         bins = min(int(2 * len(values) ** (1 / 3)) + 1, _MOST_BINS)
         if high - low <= bins * np.spacing(max(abs(low), abs(high))):
@@ -54,7 +54,7 @@ class Column:
 
     @classmethod
     def of(cls, report: Report, name: str) -> Self:
-        values = report.rows[name].dropna().to_numpy()
+        values = _without_gaps(report.rows[name].to_numpy())
         own = mle({name: values})
         if not own.model.rank:
             raise GaussianError(f"{name!r} is constant, so it has no density. Choose another.")
@@ -145,6 +145,11 @@ def captions(report: Report, rows: NDArray[np.intp]) -> list[str]:
     return [f"{label}, line {line}" if label else f"Line {line}" for label, line in named]
 
 
+def _without_gaps(values: Array) -> Array:
+    gaps = np.isnan(values)
+    return values[~gaps] if gaps.any() else values
+
+
 def _span(model: Gaussian, variable: int, values: Sequence[float]) -> tuple[float, float]:
     mean, std = model.mean[variable], model.std[variable]
     low, high = min(*values, mean - 3.2 * std), max(*values, mean + 3.2 * std)
@@ -154,11 +159,14 @@ def _span(model: Gaussian, variable: int, values: Sequence[float]) -> tuple[floa
 
 def _thinned(report: Report, most: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """The rows to draw, and the flagged rows: a seeded sample, and the furthest of all."""
-    n, distance, flagged = len(report.kept), np.nan_to_num(report.odd.distance), report.odd.flagged
+    n, distance, flagged = len(report.kept), report.odd.distance, report.odd.flagged
     if n <= most:
         return np.arange(n), flagged
-    furthest = np.argpartition(distance, -(most // 20))[-(most // 20) :]
     sample = np.random.default_rng(0).choice(n, most, replace=False)
+    # Only rows beyond the sample's own furthest can be among the furthest of all.
+    count = most // 20
+    far = np.flatnonzero(distance >= np.sort(np.nan_to_num(distance[sample]))[-count])
+    furthest = far[np.argsort(distance[far])[-count:]]
     return np.unique(np.concatenate([sample, furthest, flagged[:most]])), flagged
 
 

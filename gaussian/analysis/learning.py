@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gaussian import Gaussian, LinearGaussian, StudentT, fit
+from gaussian import Gaussian, LinearGaussian, StudentT
 from gaussian.core.arrays import Array
 from gaussian.fit import NormalInverseWishart
 
@@ -47,12 +47,15 @@ def stages(
 def _with_known_std(
     values: Array, counts: Iterable[int], prior: Gaussian, std: float
 ) -> Iterator[Stage]:
-    posterior, noise = prior, Gaussian(0, std**2, ["new row"])
-    for count, new, average in _arrivals(values, counts):
-        posterior = fit.posterior_mean(new, posterior, noise.cov)
-        likelihood = None if average is None else Gaussian(average, std**2 / count, prior.names)
-        predictive = LinearGaussian(1, noise).evidence(posterior)
-        yield Stage(count, average, likelihood, posterior, predictive)
+    """The rows so far are one reading of the mean: their average."""
+    new_row = LinearGaussian(1, Gaussian(0, std**2, ["new row"]))
+    for count, _, average in _arrivals(values, counts):
+        likelihood, posterior = None, prior
+        if average is not None:
+            error = Gaussian(0, std**2 / count, prior.names)
+            likelihood = error.with_mean(prior.names[0], average)
+            posterior = LinearGaussian(1, error).posterior(prior, average)
+        yield Stage(count, average, likelihood, posterior, new_row.evidence(posterior))
 
 
 def _with_unknown_std(

@@ -13,7 +13,7 @@ from gaussian.core.arrays import Array
 from gaussian.core.words import number, short
 from gaussian.figures import layouts, marks, theme
 from gaussian.figures.pairs import PairGrid
-from gaussian.figures.picture import Picture, Trace
+from gaussian.figures.picture import Layout, Picture, Trace
 from gaussian.figures.theme import DATA, FLAGGED, JOINT, Role, escape, strong
 
 HEIGHT = 450
@@ -23,6 +23,7 @@ _SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "star")
 _PALER = 1.4  # keeps a correlation of 1 short of the full colour, so that text reads on it
 _MOST_WRITTEN = 8  # heatmaps of more variables show their numbers on hover only
 _MOST_HOVERED = 30
+_LONGEST_NAME, _LONGEST_ON_PHONE = 30, 14
 _MOST_IN_LEGEND = 12
 _MOST_RINGED = 15
 # A pair grid leaves its upper right corner empty.
@@ -43,7 +44,7 @@ def fitted(scene: Scene) -> Picture:
 
 def heatmap(shades: Array, cells: pd.DataFrame) -> Picture:
     """The text of ``cells`` on ``shades``, which run from −1 to 1."""
-    size, labels = len(cells), [escape(short(name)) for name in cells.columns]
+    size = len(cells)
     small = size <= _MOST_HOVERED
     trace = {
         "type": "heatmap",
@@ -60,10 +61,19 @@ def heatmap(shades: Array, cells: pd.DataFrame) -> Picture:
         + ("%{text}" if small else "correlation %{z}")
         + "</b><extra></extra>",
     }
-    axis = {"labelalias": dict(enumerate(labels)), "dtick": size // 40 + 1, "tickformat": "d"}
-    axis |= {"showgrid": False, "showline": False, "ticks": "", "ticklabelstandoff": 6}
-    layout = layouts.single(axis, axis | {"autorange": "reversed"}, min(120 + 36 * size, 640))
-    return Picture([trace], layout)
+    axis = {"dtick": size // 40 + 1, "tickformat": "d", "ticklabelstandoff": 6}
+    axis |= {"showgrid": False, "showline": False, "ticks": ""}
+
+    def named(length: int) -> Layout:
+        names = [short(name, length) for name in cells.columns]
+        own = axis | {"labelalias": dict(enumerate(map(escape, names)))}
+        margin = {"l": layouts.room(max(map(len, names)))}
+        return {"xaxis": own, "yaxis": own | {"autorange": "reversed"}, "margin": margin}
+
+    height, narrow = min(120 + 36 * size, 640), named(_LONGEST_ON_PHONE)
+    narrow["xaxis"] |= {"autotickangles": [0, -90]}
+    narrow["height"] = min(height + 40, 440)
+    return Picture([trace], named(_LONGEST_NAME) | {"height": height, "narrow": narrow})
 
 
 def limited(columns: Sequence[Limited]) -> Picture:
@@ -78,11 +88,13 @@ def limited(columns: Sequence[Limited]) -> Picture:
             marks.histogram(bars.edges, bars.density, DATA, panel=panel),
             marks.density(model, JOINT, panel=panel),
             marks.line(*posts, FLAGGED, panel=panel, meta="limits"),
-            marks.labels(places, [top] * len(places), typed, FLAGGED, panel=panel),
+            marks.labels(
+                places, [top] * len(places), typed, FLAGGED, panel=panel, cliponaxis=False
+            ),
         ]
         up = layouts.axis("", (0, 1.15 * top), visible=False)
         panels.append(layouts.Panel(layouts.axis(model.names[0], column.span), up))
-    return Picture(data, layouts.row(panels, height=240))
+    return Picture(data, layouts.row(panels, 240, margin=layouts.MARGIN | {"l": 24, "r": 24}))
 
 
 def _histogram(scene: Scene) -> Picture:

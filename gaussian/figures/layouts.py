@@ -16,9 +16,13 @@ Axis = dict[str, Any]
 Span = tuple[float, float]
 
 HEIGHT = 420
+#: Room for ticks and titles. Where it is short, plotly makes more and draws everything again.
+MARGIN: Layout = {"l": 60, "r": 14, "b": 51}
 #: On a phone plotly's buttons are always in view, at the top right.
 NARROW_LEGEND: Layout = {"xref": "container", "font": {"size": 11}}
 _COLUMN_GAP = 0.075
+_LEGEND_PIXELS = 46
+_LETTER = 0.55  # a generous width, in units of the font's size
 _STACK_GAP_PIXELS = 75
 _STACKED_PANEL_PIXELS = 250
 
@@ -39,7 +43,8 @@ def axis(title: str = "", span: Span | None = None, **more: Any) -> Axis:
 
 
 def single(x: Axis, y: Axis, height: int = HEIGHT, **more: Any) -> Layout:
-    return {"xaxis": x, "yaxis": y, "height": height, "narrow": {"height": min(height, 360)}} | more
+    size = {"height": height, "margin": MARGIN | {"t": _LEGEND_PIXELS}}
+    return {"xaxis": x, "yaxis": y, **size, "narrow": {"height": min(height, 360)}} | more
 
 
 def row(panels: Sequence[Panel], height: int = HEIGHT, **more: Any) -> Layout:
@@ -48,6 +53,7 @@ def row(panels: Sequence[Panel], height: int = HEIGHT, **more: Any) -> Layout:
     across = _domains([panel.width for panel in panels], _COLUMN_GAP)
     down = _domains([1] * len(panels), _STACK_GAP_PIXELS / stacked)[::-1]
     layout: Layout = {"height": height, "annotations": [], "narrow": {"height": stacked + 60}}
+    layout["margin"] = MARGIN
     for index, panel in enumerate(panels):
         n = suffix(index + 1)
         layout[f"xaxis{n}"] = panel.x | {"domain": across[index], "anchor": f"y{n}"}
@@ -70,6 +76,11 @@ def heading(markup: str, panel: int = 1) -> dict[str, Any]:
         "yanchor": "bottom",
         "showarrow": False,
     }
+
+
+def room(letters: float, font: int = 13) -> int:
+    """The margin, in pixels, for tick labels of this many letters."""
+    return round(14 + _LETTER * font * letters)
 
 
 def suffix(panel: int) -> str:

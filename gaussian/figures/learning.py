@@ -58,7 +58,8 @@ class Learning:
             Panel(layouts.axis(name, span), layouts.axis("", (0, highest)), "The next row"),
         ]
         self.layout, self.floor = layouts.row(panels, height=340), near[0]
-        self.layout["narrow"]["legend"] = {"entrywidthmode": "fraction", "entrywidth": 0.4}
+        legend = {"entrywidthmode": "fraction", "entrywidth": 0.4}
+        self.layout["narrow"] |= {"legend": legend, "margin": {"t": 68}}
 
     def picture(self, count: int, key: str) -> Picture:
         stage, (place,) = self.stages[count], _place([count])

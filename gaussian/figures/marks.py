@@ -47,7 +47,8 @@ def labels(
     **more: Any,
 ) -> Trace:
     """Text that can move and change, placed ``at`` one of plotly's text positions."""
-    text: Trace = {"mode": "text", "text": list(markup), "textposition": at, "hoverinfo": "skip"}
+    filled = [each or "\N{NBSP}" for each in markup]  # once empty, plotly's label stays so
+    text: Trace = {"mode": "text", "text": filled, "textposition": at, "hoverinfo": "skip"}
     text["textfont"] = {"color": role.color, "size": 12, "weight": 600}
     return _scatter(x, y, **text | more)
 

@@ -14,14 +14,14 @@ from numpy.typing import ArrayLike, NDArray
 from gaussian import Gaussian
 from gaussian.core.arrays import Array
 from gaussian.core.words import number, short
-from gaussian.figures import marks
+from gaussian.figures import layouts, marks
 from gaussian.figures.layouts import Span
 from gaussian.figures.picture import Layout, Trace
 from gaussian.figures.theme import DATA, Role, escape
 
 _MARGIN = 0.04  # of a cell, on each side
-_MOST_WITH_TICKS = 6
-_LONGEST_NAME, _LONGEST_ON_PHONE = 18, 12
+_MOST_WITH_SPANS, _MOST_IN_LARGE_TYPE = 6, 12
+_LONGEST_NAME, _LONGEST_ON_PHONE, _LONGEST_SPAN = 18, 12, 28
 _OUTLINED: Trace = {"width": 1.25, "shade": 0.14, "hoverinfo": "skip"}
 
 
@@ -44,16 +44,12 @@ class PairGrid:
         self.rows, self.columns = np.tril_indices(self.size, -1)
 
     def layout(self, height: int | None = None) -> Layout:
-        font = {"size": 12 if self.size <= 12 else 9}
-        fixed = {"range": [0, self.size], "showgrid": False, "showline": False, "ticks": ""}
-        wide = {"ticktext": self._ticks(_LONGEST_NAME), "tickfont": font}
-        narrow = {"ticktext": self._ticks(_LONGEST_ON_PHONE), "tickfont": {"size": 8}}
-        centres = np.arange(self.size) + 0.5
-        return {
+        few = self.size <= _MOST_IN_LARGE_TYPE
+        wide = self._axes(_LONGEST_NAME, 12 if few else 9, self.size <= _MOST_WITH_SPANS)
+        narrow = self._axes(_LONGEST_ON_PHONE, 10 if few else 8, spans=False)
+        return wide | {
             "height": height or min(200 + 90 * self.size, 760),
-            "narrow": {"height": 400, "xaxis": narrow, "yaxis": narrow},
-            "xaxis": fixed | wide | {"tickvals": centres},
-            "yaxis": fixed | wide | {"tickvals": centres[::-1]},
+            "narrow": narrow | {"height": 400},
         }
 
     def frames(self, only: Collection[str] | None = None, role: Role = DATA) -> Trace:
@@ -64,6 +60,9 @@ class PairGrid:
             rows, columns = np.array([max(indices)]), np.array([min(indices)])
         across, up = np.array([[0, 1, 1, 0, 0], [0, 0, 1, 1, 0]], float)
         x, y = self._place(rows, columns, across, up)
+        # Plotly makes a node for each stroke. Along a row's floor the pen encloses nothing.
+        drawn = ~np.isnan(x) | np.repeat(rows == columns, len(across) + 1)
+        x, y = x[drawn], y[drawn]
         return marks.area(x, y, role, shade=0.07, width=1.5 if only else 0, hoverinfo="skip")
 
     def ellipses(
@@ -146,15 +145,24 @@ class PairGrid:
         y = self.size - 1 - rows[:, None] + _MARGIN + (1 - 2 * _MARGIN) * up
         return _joined(x), _joined(y)
 
-    def _ticks(self, length: int) -> list[str]:
-        """Names of about this length, each over its span if there is room."""
-        ticks = [escape(short(name, length)) for name in self.names]
-        for i in range(self.size if self.size <= _MOST_WITH_TICKS else 0):
+    def _axes(self, length: int, font: int, spans: bool) -> Layout:
+        """Names of about this length, each over its span if that is short."""
+        names = [short(name, length) for name in self.names]
+        ticks, letters = list(map(escape, names)), float(max(map(len, names)))
+        for i in range(self.size if spans else 0):
             low, high = self.low[i], self.high[i]
             span = f"axis {number(low, high - low)} to {number(high, high - low)}"
-            if len(span) <= 1.4 * length + 3:
+            if len(span) <= _LONGEST_SPAN:
                 ticks[i] += f'<br><span style="font-size:0.85em;color:{DATA.color}">{span}</span>'
-        return ticks
+                letters = max(letters, 0.75 * len(span))
+        axis = {"range": [0, self.size], "showgrid": False, "showline": False, "ticks": ""}
+        axis |= {"ticktext": ticks, "tickfont": {"size": font}}
+        centres = np.arange(self.size) + 0.5
+        return {
+            "xaxis": axis | {"tickvals": centres},
+            "yaxis": axis | {"tickvals": centres[::-1]},
+            "margin": {"l": layouts.room(letters, font), "t": 38, "b": 44 if spans else 30},
+        }
 
 
 @cache

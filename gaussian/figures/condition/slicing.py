@@ -177,6 +177,7 @@ def _layout(frame: Frame) -> Layout:
     shared = layouts.axis("", frame.predicted_span, matches="y", showticklabels=False)
     return {
         "height": 420,
+        "margin": layouts.MARGIN,
         "xaxis": density | {"domain": [0, 0.25]},
         "xaxis2": across | {"domain": [0.275, 0.725], "anchor": "y2"},
         "xaxis3": density | {"domain": [0.75, 1], "anchor": "y3"},
@@ -197,7 +198,7 @@ def _narrow(frame: Frame, titles: list[str]) -> Layout:
     return {
         "height": 350,
         "font": {"size": 11},
-        "margin": {"l": 36, "r": 2, "t": 66},
+        "margin": {"l": 36, "r": 2, "t": 66, "b": 42},
         "legend": layouts.NARROW_LEGEND | {"entrywidth": 0.45, "entrywidthmode": "fraction"},
         "xaxis": bare | {"domain": [0, 0.18], "range": [0, frame.density * 0.18 / 0.28]},
         "xaxis2": {"domain": [0.2, 0.7]},

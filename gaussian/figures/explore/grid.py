@@ -32,9 +32,11 @@ def drawer(
         grid.ellipses(rest, JOINT, levels, cells=~moving),
         grid.diagonal(list(curves.values()), peaks, MARGINAL.solid, only={*curves} - {*chosen}),
     ]
-    layout = grid.layout(height=490) | _inset(rest.dim, chosen, frames) | {"margin": {"t": 12}}
+    layout = grid.layout(height=490) | _inset(rest.dim, chosen, frames)
+    layout["margin"] |= {"t": 50, "r": 56}
     bare = {"showticklabels": False, "title": {"font": {"size": 10}}}
-    layout["narrow"] |= {"margin": {"t": 50}, "xaxis2": bare, "yaxis2": bare}
+    layout["narrow"] |= {"xaxis2": bare, "yaxis2": bare}
+    layout["narrow"]["margin"] |= {"t": 50, "r": 24}
     held = " and ".join(f"{level:.0%}" for level in levels)
 
     def draw(both: Gaussian) -> Picture:

@@ -32,7 +32,7 @@ def layout(names: Sequence[str], frames: Sequence[Frame]) -> Layout:
     hidden = {"visible": False, "fixedrange": True}
     return {
         "height": 510,
-        "margin": {"t": 12},
+        "margin": layouts.MARGIN | {"t": 16},
         "xaxis": layouts.axis(short(names[0]), frames[0].span(4), domain=[0, 0.6]),
         "yaxis": layouts.axis(
             short(names[1]), frames[1].span(4), domain=[0, 0.82], **true_to_scale
@@ -45,6 +45,7 @@ def layout(names: Sequence[str], frames: Sequence[Frame]) -> Layout:
         "yaxis4": hidden | {"range": [10.6, -0.6], "domain": [0.1, 0.82], "anchor": "x4"},
         "narrow": {
             "height": 340,
+            "margin": {"l": 48, "r": 8},
             "xaxis": {"domain": [0, 0.83]},
             "xaxis2": {"domain": [0, 0.83]},
             "xaxis3": {"domain": [0.85, 1]},
@@ -131,7 +132,7 @@ def surface(model: Gaussian) -> Picture:
         "showscale": False,
     }
     hill |= {"colorscale": [[0, "#a9cdea"], [0.35, JOINT.color], [1, "#124a7c"]]}
-    spans = [Frame(mean, std).span(4) for mean, std in zip(model.mean, model.std, strict=True)]
+    spans = [Frame(*own).span(3.8) for own in zip(model.mean, model.std, strict=True)]
     scene = {
         "xaxis": layouts.axis(short(model.names[0]), spans[0]),
         "yaxis": layouts.axis(short(model.names[1]), spans[1]),

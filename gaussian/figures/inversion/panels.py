@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gaussian import Gaussian
+from gaussian import Gaussian, LinearGaussian
 from gaussian.core.linear import Likelihood
 from gaussian.figures import Handle, Trace, marks
 from gaussian.figures.inversion import shapes
@@ -36,7 +36,9 @@ class Panels:
 
     def __init__(self, frame: Frame, grips: Grips) -> None:
         self.frame, self.grips = frame, grips
-        self.low, self.high = np.transpose(list(frame.x.values()))
+        low, high = np.transpose(list(frame.x.values()))
+        region = {"centre": (low + high) / 2, "scale": (high - low) / 2}
+        self.likelihood = lru_cache(_KEPT)(partial(LinearGaussian.likelihood, **region))
         self.bell = lru_cache(_KEPT)(partial(marks.density, spike=0.9 * frame.x_height))
         self.rings = lru_cache(_KEPT)(shapes.rings)
 
@@ -104,7 +106,7 @@ class Panels:
         low, high = self.frame.y[names[1]]
         data = [
             *self.rings(expected, EVIDENCE, "evidence", showlegend=False, panel=panel),
-            marks.labels(at[:1], [at[1] + 0.06 * (high - low)], [label], OBSERVED, panel=panel),
+            marks.labels(at[:1], [at[1] + 0.09 * (high - low)], [label], OBSERVED, panel=panel),
         ]
         return data, [Handle(at[0], at[1], OBSERVED, "Observation", keys[0], keys[1], panel=panel)]
 
@@ -143,8 +145,7 @@ class Panels:
         seen = scene.taken
         if scene.prior.names != tuple(self.frame.x):
             seen = seen.marginal(scene.prior, list(self.frame.x))
-        centre, scale = (self.low + self.high) / 2, (self.high - self.low) / 2
-        return seen.likelihood(scene.readings, centre, scale)
+        return self.likelihood(seen, tuple(scene.readings[name] for name in scene.used))
 
 
 def _summit(curve: Trace, height: float) -> tuple[float, float]:

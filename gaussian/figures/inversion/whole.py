@@ -62,7 +62,7 @@ def _stacked(count: int, top: int) -> Layout:
         upper = total - (panel - 1) * (_STACKED + _STACK_GAP)
         domain = [max(upper - _STACKED, 0) / total, upper / total]
         narrow[f"yaxis{layouts.suffix(panel)}"] = {"domain": domain}
-    return narrow | {"height": total + top + 42}
+    return narrow | {"height": total + top + layouts.MARGIN["b"]}
 
 
 def _panel(spans: dict[str, Span], height: float, title: str, width: float) -> Panel:

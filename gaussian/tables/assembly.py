@@ -32,7 +32,7 @@ class Outline(NamedTuple):
 def marked_values(grid: Grid, readings: list[Reading]) -> NDArray[np.float64]:
     """The values by column, with 1,234 taken as each column's reading says."""
     values, _, marks, _ = grid.numbers
-    thousands = np.array([[reading.thousands] for reading in readings], np.uint8)
+    thousands = np.array([reading.thousands for reading in readings], np.uint8)[:, None]
     if not thousands.any():
         return values
     grouped = (marks == thousands) & (thousands != Mark.NONE)
@@ -51,10 +51,13 @@ def _apply_answers(values: NDArray[np.float64], kinds: NDArray[np.uint8], readin
 
 
 class Assembly:
-    """Buffers that grow in place, as joining the parts at the end would double the memory."""
+    """Buffers that grow in place, as joining the parts at the end would double the memory.
 
-    def __init__(self) -> None:
-        self._values, self._lines = bytearray(), bytearray()
+    ``room`` is for the rows expected: memory taken at once is several times quicker to fill.
+    """
+
+    def __init__(self, room: int = 0) -> None:
+        self._room, self._lines = room, bytearray()
         self._line_type: type[np.signedinteger] = np.int32
         self._text: dict[int, list[pa.Array]] = defaultdict(list)
         self._count = 0
@@ -64,18 +67,24 @@ class Assembly:
 
     def add(self, grid: Grid, readings: list[Reading]) -> None:
         numeric = [column for column, reading in enumerate(readings) if reading.role == "numeric"]
-        values = marked_values(grid, readings)
-        rows = (values if len(numeric) == len(values) else values[numeric]).T.copy()
+        end = self._count + len(grid)
+        if not self._count:
+            self._values = np.empty((max(end, self._room), len(numeric)))
+        elif end > len(self._values):
+            self._values.resize((end * 9 // 8, len(numeric)), refcheck=False)
+        values, rows = marked_values(grid, readings), self._values[self._count : end]
+        rows[:] = (values if len(numeric) == len(values) else values[numeric]).T
         for cells, column in zip(rows.T, numeric, strict=True):
             _apply_answers(cells, grid.kinds[column], readings[column])
-        self._values += rows.ravel().data
         if grid.lines[-1] > np.iinfo(np.int32).max:  # only in a stream, which adds a single grid
             self._line_type = np.int64
         self._lines += grid.lines.astype(self._line_type).tobytes()
-        self._count += len(grid)
-        for column, reading in enumerate(readings):
-            if reading.role in ("label", "pending"):
-                self._text[column].append(_labels(grid.text(column)))
+        self._count = end
+        if texts := [column for column, r in enumerate(readings) if r.role in ("label", "pending")]:
+            # All in one array, since each array has a cost of its own and a table may be wide.
+            labels = _labels(pa.concat_arrays(list(map(grid.text, texts))))
+            for place, column in enumerate(texts):
+                self._text[column].append(labels.slice(place * len(grid), len(grid)))
 
     def table(self, readings: list[Reading], outline: Outline) -> Table:
         index = pd.RangeIndex(self._count)
@@ -90,9 +99,8 @@ class Assembly:
             return pd.DataFrame(columns, index, copy=False)
 
         numeric = [name for name, reading in named if reading.role == "numeric"]
-        values = np.frombuffer(self._values).reshape(self._count, len(numeric))
         return Table(
-            numeric=pd.DataFrame(values, index, numeric, copy=False),
+            numeric=pd.DataFrame(self._values[: self._count], index, numeric, copy=False),
             labels=text("label"),
             pending=text("pending"),
             lines=np.frombuffer(self._lines, self._line_type),
@@ -109,4 +117,6 @@ class Assembly:
 def _labels(cells: pa.Array) -> pa.Array:
     cells = pc.utf8_trim_whitespace(cells)
     is_gap = pc.is_in(cells, _GAP_LABELS)
-    return pc.if_else(is_gap, _NO_LABEL, cells).cast(pa.large_string())
+    return (pc.if_else(is_gap, _NO_LABEL, cells) if is_gap.true_count else cells).cast(
+        pa.large_string()
+    )

@@ -21,6 +21,14 @@ def check_file(size: int) -> None:
         )
 
 
+def check_line(length: int) -> None:
+    if length > MAX_LINE_CHARACTERS:
+        raise GaussianError(
+            f"A line is over the limit of {MAX_LINE_CHARACTERS:,} characters: "
+            f"keep one case in each row, and at most {MAX_COLUMNS:,} columns."
+        )
+
+
 def check_columns(count: int) -> None:
     if count > MAX_COLUMNS:
         raise GaussianError(
@@ -37,10 +45,13 @@ def check_unpacked(size: int) -> None:
         )
 
 
-def check_cells(count: int, file_size: int) -> None:
+def most_cells(file_size: int) -> int:
     """A filled cell takes two bytes of text, so only a mostly empty table gets this far."""
-    limit = int(MAX_CELLS_PER_50_MB * max(1, file_size / (50 * MB)))
-    if count > limit:
+    return int(MAX_CELLS_PER_50_MB * max(1, file_size / (50 * MB)))
+
+
+def check_cells(count: int, file_size: int) -> None:
+    if count > (limit := most_cells(file_size)):
         raise GaussianError(
             f"The table has more than the limit of {limit:,} cells, empty ones included: "
             "keep fewer rows or columns."

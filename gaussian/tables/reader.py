@@ -38,10 +38,10 @@ def read(
         scan = Scan(file, Settings(encoding, separator, header, decimal, sheet), answers or {})
         # The first rows nearly always tell how to read the rest. If not, go through again.
         while True:
-            rows = Assembly()
+            rows = Assembly(room=min(scan.rows * 9 // 8, limits.most_cells(size) // scan.width))
             for grid in scan.survey():
                 rows.add(grid, scan.readings)
-                limits.check_cells(len(rows) * len(grid.columns), size)
+                limits.check_cells(len(rows) * grid.width, size)
             if scan.is_settled:
                 return rows.table(scan.readings, scan.outline())
 

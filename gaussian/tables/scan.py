@@ -12,7 +12,7 @@ from gaussian.tables import wording
 from gaussian.tables.assembly import Outline, marked_values
 from gaussian.tables.cells.grid import Grid
 from gaussian.tables.cells.kinds import Kind
-from gaussian.tables.columns import names, plan
+from gaussian.tables.columns import names, plain, plan
 from gaussian.tables.columns.doubts import CHOICES
 from gaussian.tables.columns.survey import Survey
 from gaussian.tables.rows import layout
@@ -29,6 +29,7 @@ class Scan:
         _check_settings(given)
         self._source = formats.open_source(file, given)
         self._settings = replace(self._source.settings, decimal=_DECIMALS[given.decimal])
+        self.rows = self._source.rows
         grids = self._source.grids()
         first = next(grids)
         self._started: Iterator[Grid] | None = chain([first], grids)
@@ -37,7 +38,10 @@ class Scan:
         else:
             self._layout = layout.find(first, given.header, self._settings.separator)
             self._settings = replace(self._settings, header=self._layout.header)
+        if self.rows:
+            self._source.plain = plain.expect(first, self._layout, self._settings)
         self._names = names.distinct(self._layout.names)
+        self.width = len(self._names)
         _check_answers(answers, self._names)
         self._answers = answers
         self.readings: list[plan.Reading] = []
@@ -49,7 +53,8 @@ class Scan:
     def grids(self) -> Iterator[Grid]:
         """The data rows, from the top."""
         grids, self._started = self._started or self._source.grids(), None
-        self._body = Body(self._layout, self._settings.separator)
+        knows_mark = bool(self._source.plain and self._source.plain.decimal)
+        self._body = Body(self._layout, self._settings.separator, knows_mark)
         return grids if self._source.names else self._body.data(grids)
 
     def survey(self) -> Iterator[Grid]:
@@ -63,6 +68,10 @@ class Scan:
             yield grid
         if not self.readings:
             raise GaussianError(NO_NUMBERS)
+        expected = self._source.plain
+        if expected and not plain.held(expected, self._columns, self._settings):
+            self._source.plain, self.readings = None, []
+            return
         used, self.readings = self.readings, self._decide()
         self.has_measured = [r.thousands for r in used] == [r.thousands for r in self.readings]
         self.is_settled = used == self.readings
@@ -93,7 +102,11 @@ class Scan:
             raise GaussianError(NO_NUMBERS)
         suggested = [facts[0].name for facts in numeric if not names.is_bookkeeping(*facts)]
         found = "," if plan.proved_marks(self._columns) == {","} else "."
-        settings = replace(self._settings, decimal=self._settings.decimal or found)
+        settings = replace(
+            self._settings,
+            encoding=self._source.settings.encoding,
+            decimal=self._settings.decimal or found,
+        )
         summary, notes = self._account(settings)
         sheets = self._source.sheets
         return Outline(self._names, suggested, questions, notes, summary, settings, sheets)

@@ -7,7 +7,7 @@ import pytest
 from gaussian import tables
 from gaussian.core.errors import GaussianError
 from gaussian.tables import limits
-from gaussian.tables.sources import text
+from gaussian.tables.sources import pieces
 
 COUNT = 1500
 X = 1 + np.arange(COUNT) * 37 % 800 / 8
@@ -15,7 +15,7 @@ X = 1 + np.arange(COUNT) * 37 % 800 / 8
 
 @pytest.fixture(autouse=True)
 def small_pieces(monkeypatch):
-    monkeypatch.setattr(text, "PIECE", 1024)
+    monkeypatch.setattr(pieces, "SIZE", 1024)
 
 
 @pytest.fixture

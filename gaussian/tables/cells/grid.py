@@ -1,11 +1,10 @@
 """A run of rows from any format: the cells as written, and as read."""
 
-from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import groupby
-from typing import Any, NamedTuple, SupportsIndex
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -16,10 +15,13 @@ from gaussian.tables.cells.numbers import Mask, Numbers, parse
 from gaussian.tables.table import Settings
 
 GRID_CELLS = 500_000
+HEAD_ROWS = 2_000
 ROWS = pa.list_(pa.string())
-_CELLS_PER_CALL = 16_000
+_CELLS_PER_CALL = 50_000
 
 Indices = NDArray[np.intp]
+Text = Callable[[Any], pa.Array]
+"""Gives the cells of a column as written. The work is put off until then, as few are asked for."""
 
 
 class Cells(NamedTuple):
@@ -45,38 +47,26 @@ class Cells(NamedTuple):
             columns = [padded.slice(start, len(run)) for start in range(0, len(padded), len(run))]
             yield cls(columns, lines[run], widths[run])
 
-    def read(self) -> "Grid":
+    def read(self, text: Text | None = None) -> "Grid":
+        """Columns that are floats already need ``text`` to say how they were written."""
         # Short columns go through together, so that wide and small tables are quick too.
-        step = _CELLS_PER_CALL // len(self.lines) + 1
-        parts = [
-            parse(pa.concat_arrays(list(alike)))
-            for start in range(0, len(self.columns), step)
-            for _, alike in groupby(self.columns[start : start + step], lambda column: column.type)
-        ]
-        shape = len(self.columns), len(self.lines)
-        numbers = Numbers(
-            *(np.concatenate(part).reshape(shape) for part in zip(*parts, strict=True))
-        )
-        return Grid(self.columns, numbers, self.lines, self.widths)
-
-
-def read_ahead(runs: Iterator[Cells]) -> Iterator["Grid"]:
-    """Read the numbers in a second thread, while this one cuts more cells and uses the grids."""
-    with ThreadPoolExecutor(1) as pool:
-        waiting: deque[Future[Grid]] = deque()
-        for cells in runs:
-            waiting.append(pool.submit(cells.read))
-            if len(waiting) > 1:
-                yield waiting.popleft().result()
-        while waiting:
-            yield waiting.popleft().result()
+        step, parts = max(1, _CELLS_PER_CALL // len(self.lines)), []
+        for is_text, run in groupby(self.columns, lambda column: column.type == pa.string()):
+            alike = list(run)
+            size = step if is_text else len(alike)
+            parts += [
+                parse(pa.concat_arrays(alike[i : i + size])) for i in range(0, len(alike), size)
+            ]
+        joined = map(np.concatenate, zip(*parts, strict=True)) if len(parts) > 1 else parts[0]
+        numbers = Numbers(*(array.reshape(len(self.columns), -1) for array in joined))
+        return Grid(text or self.columns.__getitem__, numbers, self.lines, self.widths)
 
 
 @dataclass(frozen=True)
 class Grid:
     """`Cells` and what they say. The arrays in ``numbers`` are indexed by column, then row."""
 
-    columns: list[pa.Array]
+    text: Text
     numbers: Numbers
     lines: Indices
     widths: Indices
@@ -88,39 +78,57 @@ class Grid:
     def kinds(self) -> NDArray[np.uint8]:
         return self.numbers.kinds
 
-    def text(self, column: SupportsIndex) -> pa.Array:
-        cells = self.columns[column]
-        return cells if cells.type == pa.string() else cells.cast(pa.string())
+    @property
+    def width(self) -> int:
+        return len(self.kinds)
 
     def row(self, index: int) -> list[str]:
         """The cells of one row, trimmed and on one line each."""
-        cells = self.columns[: self.widths[index]]
-        return [" ".join(str(column[index].as_py()).split()) for column in cells]
+        columns = map(self.text, range(min(self.width, self.widths[index])))
+        return [" ".join(cells[index].as_py().split()) for cells in columns]
 
     def take(self, rows: slice | Mask) -> "Grid":
-        columns = [c[rows] if isinstance(rows, slice) else c.filter(rows) for c in self.columns]
-        return Grid(columns, self.numbers.at(np.s_[:, rows]), self.lines[rows], self.widths[rows])
+        whole = self.text
+
+        @cache
+        def text(column: int) -> pa.Array:
+            return whole(column)[rows] if isinstance(rows, slice) else whole(column).filter(rows)
+
+        return Grid(text, self.numbers.at(np.s_[:, rows]), self.lines[rows], self.widths[rows])
 
     def with_width(self, width: int) -> "Grid":
-        missing = width - len(self.columns)
-        if missing <= 0:
-            return Grid(
-                self.columns[:width], self.numbers.at(np.s_[:width]), self.lines, self.widths
-            )
-        numbers = Numbers.blank((width, len(self)))
-        numbers.put(np.s_[: len(self.columns)], self.numbers)
-        columns = self.columns + [pa.repeat("", len(self))] * missing
-        return Grid(columns, numbers, self.lines, self.widths)
+        if width <= self.width:
+            return Grid(self.text, self.numbers.at(np.s_[:width]), self.lines, self.widths)
+        numbers, blanks = Numbers.blank((width, len(self))), pa.repeat("", len(self))
+        numbers.put(np.s_[: self.width], self.numbers)
+        return Grid(
+            lambda column: self.text(column) if column < self.width else blanks,
+            numbers,
+            self.lines,
+            self.widths,
+        )
 
     def followed_by(self, other: "Grid") -> "Grid":
-        other = other.with_width(len(self.columns))
+        other = other.with_width(self.width)
         pairs: Iterator[tuple[Any, Any]] = zip(self.numbers, other.numbers, strict=True)
         return Grid(
-            [pa.concat_arrays(pair) for pair in zip(self.columns, other.columns, strict=True)],
+            cache(lambda column: pa.concat_arrays([self.text(column), other.text(column)])),
             Numbers(*(np.hstack(pair) for pair in pairs)),
             np.append(self.lines, other.lines),
             np.append(self.widths, other.widths),
         )
+
+
+class Plain(NamedTuple):
+    """Columns that are expected to hold only bare numbers, and can be parsed as they are cut.
+
+    Their cells then have no `Mark`, so this holds only while marks can decide nothing.
+    """
+
+    columns: frozenset[int]
+    decimal: str
+    """Empty for whole numbers."""
+    gap: str
 
 
 @dataclass
@@ -134,3 +142,7 @@ class Source:
     """Set where the format itself names the columns."""
     sheets: tuple[str, ...] = ()
     notes: list[str] = field(default_factory=list)
+    rows: int = 0
+    """About how many rows a text has, if it is longer than a piece."""
+    plain: Plain | None = None
+    """For the reader of a long text to set, once it has seen the first grid."""

@@ -36,10 +36,12 @@ class Numbers(NamedTuple):
         self.values[index], self.kinds[index], self.marks[index], self.units[index] = other
 
 
-_PLAIN = re.compile(r"^$|^[+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][+-]?\d+)?$")
+PLAIN = re.compile(r"^$|^[+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][+-]?\d+)?$")
 _ACCOUNTING_ZERO = rf"^({words.CURRENCY})[\s\pZ]*[-–]$|^[-–][\s\pZ]*({words.CURRENCY})$"
 _TO_SHAPE = bytes.maketrans(b"0123456789", b"1111111111")
+_DIGITS_MATTER = r"[#^]|[eE]\D?111"  # as in #DIV/0!, 10^3, and 1e999, which overflows
 _LONGEST_NUMBER = 64
+_NAN_BITS = np.float64(np.nan).view(np.int64)
 
 
 def matches(cells: pa.Array, pattern: str) -> Mask:
@@ -53,25 +55,44 @@ def parse(cells: pa.Array) -> Numbers:
     [1.5, -2.5, 1234.0, nan, nan]
     """
     if pa.types.is_floating(cells.type):
-        return _stored(cells.to_numpy(zero_copy_only=False))
+        return _stored(cells)
     # A failed cast is slow, so a few cells are tried first.
     tried = (cells[index].as_py() for index in range(0, len(cells), len(cells) // 16 + 1))
-    if all(map(_PLAIN.match, tried)):
+    if all(map(PLAIN.match, tried)):
         with suppress(pa.ArrowInvalid):
             return _plain(cells)
     cells = pc.ascii_trim_whitespace(cells)
     numbers = Numbers.blank(len(cells))
-    plain = matches(cells, _PLAIN.pattern)
-    numbers.put(plain, _plain(cells.filter(plain)))
-    if not plain.all():
-        distinct = cells.filter(~plain).dictionary_encode()
-        numbers.put(~plain, _unusual(distinct.dictionary).at(distinct.indices.to_numpy()))
+    shaped = _by_shape(cells)
+    which, plain = shaped.indices.to_numpy(), matches(shaped.dictionary, PLAIN.pattern)
+    # Labels and dates have few shapes, and one that is a word is so whatever its digits.
+    worded = ~plain & ~matches(shaped.dictionary, _DIGITS_MATTER)
+    worded[worded.copy()] = _unusual(shaped.dictionary.filter(worded)).kinds == Kind.WORD
+    numbers.kinds[:] = (worded * np.uint8(Kind.WORD))[which]
+    if plain.any():
+        numbers.put(rows := plain[which], _plain(cells.filter(rows)))
+    if not (plain | worded).all():
+        distinct = cells.filter(rows := ~(plain | worded)[which]).dictionary_encode()
+        numbers.put(rows, _unusual(distinct.dictionary).at(distinct.indices.to_numpy()))
     return numbers
 
 
-def _stored(values: NDArray[np.float64]) -> Numbers:
+def _by_shape(cells: pa.Array) -> pa.DictionaryArray:
+    offsets, raw = _bytes(cells)
+    return _text(offsets, raw.translate(_TO_SHAPE)).dictionary_encode()
+
+
+def _stored(cells: pa.Array) -> Numbers:
+    """Floats, with a null for a blank."""
+    values = np.frombuffer(cells.buffers()[1], np.float64, len(cells), 8 * cells.offset)
+    if cells.null_count:  # setting the bits of a NaN is several times quicker than `to_numpy`
+        is_null = cells.is_null().to_numpy(zero_copy_only=False)
+        bits = is_null * _NAN_BITS
+        values = np.bitwise_or(bits, values.view(np.int64), out=bits).view(np.float64)
     is_finite = np.isfinite(values)
     kinds = Kind.GAP + is_finite.view(np.uint8) * np.uint8(Kind.NUMBER - Kind.GAP)
+    if cells.null_count:
+        kinds *= ~is_null
     if not is_finite.all() and (is_infinite := np.isinf(values)).any():
         kinds[is_infinite] = Kind.WORD
         values = np.where(is_infinite, np.nan, values)
@@ -97,8 +118,7 @@ def _plain(cells: pa.Array) -> Numbers:
     offsets, raw = _bytes(cells)
     filled = offsets[1:] > offsets[:-1]
     text = _text(offsets, _with_points(raw) if b"," in raw else raw, filled)
-    numbers = _stored(text.cast(pa.float64()).to_numpy(zero_copy_only=False))
-    numbers.kinds[:] *= filled
+    numbers = _stored(text.cast(pa.float64()))
     if b"." in raw or b"," in raw:
         numbers.marks[:] = _marks(cells, offsets, raw, numbers.values)
     return numbers
@@ -153,8 +173,7 @@ def _unusual(cells: pa.Array) -> Numbers:
 
 def _dressed(cells: pa.Array) -> Numbers:
     """Read each shape once, and strip the cells down to plain numbers by its template."""
-    offsets, raw = _bytes(cells)
-    distinct = _text(offsets, raw.translate(_TO_SHAPE)).dictionary_encode()
+    distinct = _by_shape(cells)
     templates, *facts = zip(*map(shapes.read, distinct.dictionary.to_pylist()), strict=True)
     kinds, marks, units, signs = np.array(facts)[:, distinct.indices.to_numpy()]
     numbers = Numbers.blank(len(cells))

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+import numpy as np
+
 from gaussian.tables import wording
 from gaussian.tables.cells.kinds import Kind, Mark
 from gaussian.tables.columns import doubts
@@ -33,7 +35,20 @@ def decide(columns: list[Column], settings: Settings, answers: Mapping[str, str]
 
 def proved_marks(columns: list[Column]) -> set[str]:
     """The decimal marks that columns of numbers prove by themselves."""
-    return {mark for column in columns if not _is_text(column) and (mark := _own_mark(column))}
+    return {mark for column in columns if not is_text(column) and (mark := _own_mark(column))}
+
+
+def sole_mark(columns: list[Column], settings: Settings) -> str | None:
+    """The decimal mark of all columns, if more numbers with that mark could change no reading.
+
+    It is empty where no number has a mark.
+    """
+    proved, numeric = proved_marks(columns), [column for column in columns if not is_text(column)]
+    marks = sum((column.marks for column in numeric), np.zeros(Mark.COUNT, int))
+    seen = "." if marks[Mark.POINT] or marks[Mark.MAYBE_POINT] else ""
+    seen += "," if marks[Mark.COMMA] or marks[Mark.MAYBE_COMMA] else ""
+    is_sole = not seen or all(_decimal(column, proved, settings) == seen for column in numeric)
+    return seen if is_sole else None
 
 
 def _own_mark(column: Column) -> str | None:
@@ -58,7 +73,7 @@ def _looks_grouped(column: Column) -> bool:
     return bool(has_whole and 100 <= column.largest < 999 and column.largest % 1 == 0)
 
 
-def _is_text(column: Column) -> bool:
+def is_text(column: Column) -> bool:
     text, numbers = column.kinds[Kind.WORD], column.numbers
     if numbers == column.kinds[Kind.LIMIT]:  # "<25" beside "25-29" or ">25" is a class
         are_classes = column.examples["upper limits"] and column.examples["lower limits"]
@@ -78,7 +93,7 @@ def _reading(column: Column, proved: set[str], settings: Settings, answer: str |
     given = answer.split("+") if answer else []
     if "skip" in given:
         return Reading("label", notes=(f"{column.name!r} is left out, as answered.",))
-    if _is_text(column):
+    if is_text(column):
         count = wording.count(column.kinds[Kind.NUMBER], "number")
         note = f"{column.name!r} is read as text, though it has {count}."
         return Reading("label", notes=(note,) if column.kinds[Kind.NUMBER] else ())

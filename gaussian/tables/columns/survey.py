@@ -1,5 +1,6 @@
 """Gather what each column holds, a grid at a time, in memory that does not grow with the rows."""
 
+import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
@@ -62,8 +63,9 @@ class Survey:
         largest = np.fmax(np.fmax.reduce(values, axis=1), -np.fmin.reduce(values, axis=1))
         for column, size in zip(self.columns, largest.tolist(), strict=True):
             column.largest = max(column.largest, size)
+        has_numbers = self._kinds[:, Kind.MEASURE :].any(axis=1)
         for index in np.flatnonzero(kind_counts[:, Kind.DASH : Kind.LIMIT].any(axis=1)):
-            if self.columns[index].numbers or not self.columns[index].examples["words"]:
+            if has_numbers[index] or not self.columns[index].examples["words"]:
                 odd = (kinds[index] >= Kind.DASH) & (kinds[index] < Kind.LIMIT)
                 self._note("words", grid, index, odd, MAX_EXAMPLES)
         for index in np.flatnonzero(kind_counts[:, Kind.LIMIT]):
@@ -105,6 +107,8 @@ class Survey:
         """Take in the values, once it is settled what their marks mean."""
         ends = np.fmin.reduce(values, axis=1).tolist(), np.fmax.reduce(values, axis=1).tolist()
         for column, cells, low, high in zip(self.columns, values, *ends, strict=True):
+            if math.isnan(low):
+                continue
             if len(column.first) < _FIRST_VALUES:
                 column.first = np.append(column.first, cells[~np.isnan(cells)][:_FIRST_VALUES])
             if codes.could_be(low) or codes.could_be(high):

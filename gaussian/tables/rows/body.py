@@ -29,12 +29,12 @@ class Lines:
 class Body:
     """One pass through the rows of a file."""
 
-    def __init__(self, layout: Layout, separator: str | None) -> None:
+    def __init__(self, layout: Layout, separator: str | None, knows_mark: bool) -> None:
         self.layout, self.separator = layout, separator
         self.fates: dict[str, Lines] = defaultdict(Lines)
         self.fates["above"].add(np.array(layout.above, int))
         self.fates["units"].add(np.array(layout.units, int))
-        self._totals = Totals(layout.numeric)
+        self._totals = Totals(layout.numeric, knows_mark)
         self._end = np.inf
 
     def data(self, grids: Iterable[Grid]) -> Iterator[Grid]:
@@ -59,7 +59,7 @@ class Body:
                 self.fates["blank"].add(grid.lines[first:])
                 continue
             # Short rows grow when they are padded.
-            step = GRID_CELLS // width if 2 * len(grid.columns) < width else len(grid)
+            step = GRID_CELLS // width if 2 * grid.width < width else len(grid)
             for start in range(first, len(grid), step):
                 yield grid.take(slice(start, start + step)) if first or step < len(grid) else grid
 
@@ -92,8 +92,8 @@ def _marking_last(grids: Iterator[Grid]) -> Iterator[tuple[Grid, bool]]:
     held, following = next(grids, None), next(grids, None)
     while held and following:
         after = next(grids, None)
-        width = max(len(held.columns), len(following.columns))
-        if not after and len(following) < FOOTER_ROWS and width <= 2 * len(held.columns):
+        width = max(held.width, following.width)
+        if not after and len(following) < FOOTER_ROWS and width <= 2 * held.width:
             held, following = held.with_width(width).followed_by(following), None
         else:
             yield held, False

@@ -25,8 +25,8 @@ class Head:
         self.filled = grid.kinds > Kind.BLANK
         self.number = grid.kinds > Kind.WORD
         self.blank: Mask = self.filled.sum(axis=0) == 0
-        hashed = matches(grid.columns[0], r"^\s*#") & (grid.kinds[0] == Kind.WORD)
-        self.comment = matches(grid.columns[0], words.COMMENT) | hashed & ~self.number.any(axis=0)
+        hashed = matches(grid.text(0), r"^\s*#") & (grid.kinds[0] == Kind.WORD)
+        self.comment = matches(grid.text(0), words.COMMENT) | hashed & ~self.number.any(axis=0)
 
         self.block = self._longest_block(first)
         # The upper part of the block may still be metadata, or a header of numbers.
@@ -52,12 +52,12 @@ class Head:
 
         # Where rows open with a number or a date, one that opens with "Unit" is about the columns.
         is_keyed = self.numeric[0] or self._holds(0, words.DATE)
-        self.described = is_keyed & self.word[0] & ~matches(grid.columns[0], r"\d")
+        self.described = is_keyed & self.word[0] & ~matches(grid.text(0), r"\d")
         self.data &= ~self.described
         self.settings = self.described & (self.numbers > 0) & (self.filled.sum(axis=0) == 2)
 
     def _holds(self, column: int, pattern: str) -> bool:
-        return bool(matches(self.grid.columns[column].take(self.sample), pattern).all())
+        return bool(matches(self.grid.text(column).take(self.sample), pattern).all())
 
     def _longest_block(self, first: int) -> Indices:
         grid, numbers = self.grid, self.number.sum(axis=0)
@@ -108,7 +108,7 @@ class Head:
 
     def has_known_label(self, row: int) -> bool:
         """Whether a label comes again in a row of data."""
-        columns = (self.grid.columns[column] for column in np.flatnonzero(self.labels)[:5])
+        columns = (self.grid.text(column) for column in np.flatnonzero(self.labels)[:5])
         return any(cells.filter(self.data).index(cells[row]).as_py() >= 0 for cells in columns)
 
     def unnamed_column(self, row: int) -> int | None:
@@ -121,7 +121,7 @@ class Head:
                 return column + 1
         if self._holds(0, words.DATE) and re.search("(?i)dat[eu]|time|zeit", names[0]):
             return None
-        cells = self.grid.columns[0].take(self.block)
+        cells = self.grid.text(0).take(self.block)
         values = self.grid.numbers.values[0, self.block]
         # R writes row names without a name. A few words above numbers are more often a title.
         could_be_title = len(names) == 1 or self.separator == " "

@@ -6,12 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from gaussian.core.errors import GaussianError
-from gaussian.tables.cells.grid import Grid
+from gaussian.tables.cells.grid import HEAD_ROWS, Grid
 from gaussian.tables.cells.numbers import Mask
 from gaussian.tables.rows import header
 from gaussian.tables.rows.head import Head
-
-HEAD_ROWS = 2_000
 
 
 @dataclass(frozen=True)
@@ -24,8 +22,8 @@ class Layout:
     """The line of the names, or 0."""
     start: int = 1
     """The first line of the body."""
-    headings: tuple[tuple[str, ...], ...] = ()
-    """The filled cells of the rows of names and of units, to know them if they come again."""
+    headings: tuple[tuple[list[str], int], ...] = ()
+    """To know rows of names and units if they come again: their cells, and how many are numbers."""
     above: tuple[int, ...] = ()
     units: tuple[int, ...] = ()
     unnamed: int | None = None
@@ -60,7 +58,10 @@ def _with_header(head: Head, row: int) -> Layout:
         numeric=np.append(head.numeric, False)[:width],
         header=int(lines[row]),
         start=int(lines[max([row, *units])]) + 1,
-        headings=tuple(tuple(filter(None, head.grid.row(index))) for index in [row, *units]),
+        headings=tuple(
+            (list(filter(None, head.grid.row(index))), head.number[:width, index].sum())
+            for index in [row, *units]
+        ),
         above=tuple(lines[:row][~head.blank[:row]].tolist()),
         units=tuple(lines[units].tolist()),
         unnamed=head.unnamed_column(row),

@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from gaussian.tables import words
@@ -37,19 +38,21 @@ class Rows:
     def _starts(self, pattern: str, among: Mask) -> Mask:
         found = np.zeros(len(among), bool)
         if among.any():
-            found[among] = matches(self.grid.columns[0].filter(among), pattern)
+            found[among] = matches(self.grid.text(0).filter(among), pattern)
         return found
+
+    def _joined(self, among: Mask, width: int) -> pa.Array:
+        cells = (self.grid.text(column).filter(among) for column in range(width))
+        return pc.binary_join_element_wise(*cells, " ")
 
     def _headings(self) -> Mask:
         """The names or units again, as where files were joined."""
         found = np.zeros(len(self.grid), bool)
-        for heading in self.layout.headings:
-            likely = (self.filled == len(heading)) & self.has_text
+        for heading, numbers in self.layout.headings:
+            likely = (self.filled == len(heading)) & (self.numbers == numbers) & self.has_text
             likely = self._starts(rf"^\W*(?:{re.escape(heading[0])})?\s*$", likely)
             if likely.any():
-                joined = pc.binary_join_element_wise(
-                    *(c.filter(likely) for c in self.grid.columns), " "
-                )
+                joined = self._joined(likely, self.grid.width)
                 distinct, wanted = joined.dictionary_encode(), " ".join(heading).split()
                 same = np.array(
                     [text.split() == wanted for text in distinct.dictionary.to_pylist()]
@@ -61,6 +64,8 @@ class Rows:
         """Remarks, section titles and rules between the rows."""
         opens_with_word = self.grid.kinds[0] == Kind.WORD
         bare = ~self.blank & (self.numbers == 0)
+        if not (opens_with_word.any() or bare.any()):
+            return bare
         out_of_place = opens_with_word & (bare | self.layout.numeric[0])
         found = self._starts(r"^\s*(?:#|//)", out_of_place)
         found |= self._starts(words.COMMENT, opens_with_word & (self.short | self.overflows))
@@ -70,8 +75,7 @@ class Rows:
             found |= alone & self.layout.numeric[0]
             found |= self._starts(rf"{words.NOTE}|(?:\S+ ){{6}}", alone)
         if bare.any():
-            cells = [column.filter(bare) for column in self.grid.columns[:3]]
-            found[bare] |= matches(pc.binary_join_element_wise(*cells, " "), f"^{words.RULE}$")
+            found[bare] |= matches(self._joined(bare, min(3, self.grid.width)), f"^{words.RULE}$")
         return found
 
     def second_table(self) -> int | None:
@@ -112,4 +116,5 @@ class Rows:
 
 
 def _count(cells: Mask) -> Indices:
-    return np.asarray(cells.sum(axis=0, dtype=np.int16))
+    counts = cells.view(np.uint8).sum(axis=0, dtype=np.min_scalar_type(len(cells)))
+    return np.asarray(counts, np.int16)

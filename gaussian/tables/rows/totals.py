@@ -1,6 +1,5 @@
 """Rows that sum up other rows: totals, subtotals and means."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -23,8 +22,8 @@ Sums = NDArray[np.float64]
 class Totals:
     """Finds them grid by grid, by their label or because the numbers add up."""
 
-    def __init__(self, numeric: Mask) -> None:
-        self._numeric = numeric
+    def __init__(self, numeric: Mask, knows_mark: bool) -> None:
+        self._numeric, self._knows_mark = numeric, knows_mark
         self._count = self._rows_since_subtotal = 0
         self._sum = np.zeros((2, numeric.sum(), 1))
         self._since_subtotal = np.zeros_like(self._sum)
@@ -44,18 +43,21 @@ class Totals:
         self._count += len(rest)
         if is_last and len(rest) and self._count > 3:
             for row in [rest[-1], rest[0]] if is_whole else [rest[-1]]:
-                is_named = named[row] or re.match(r"(?i)all\b|overall", grid.row(row)[0])
-                found[row] = self._is_grand_total(grid, among & ~found, row, bool(is_named))
+                is_all = _labels(grid, np.arange(len(grid)) == row, r"(?i)^\s*(?:all\b|overall)")
+                is_named = bool(named[row] or is_all[0, row])
+                found[row] = self._is_grand_total(grid, among & ~found, row, is_named)
         return found
 
     def _sums(self, grid: Grid, among: Mask, starts: Sequence[int] | Indices = (0,)) -> Sums:
         """The sums of the rows from each start to the next."""
         values, kinds, marks, _ = grid.numbers
         given = (kinds > Kind.WORD) & among
-        addends = values if given.all() else np.where(given, values, 0)
+        # Zeroing the bits is several times quicker than np.where among scattered gaps.
+        addends = values if given.all() else (values.view(np.int64) * given).view(np.float64)
         plain = np.add.reduceat(addends, starts, axis=1)
         in_doubt = np.zeros_like(plain)
-        for column in np.flatnonzero(marks.max(axis=1) >= Mark.MAYBE_POINT):
+        is_open = (marks.max(axis=1) >= Mark.MAYBE_POINT) & (not self._knows_mark)
+        for column in np.flatnonzero(is_open):
             doubtful = addends[column] * (marks[column] >= Mark.MAYBE_POINT)
             in_doubt[column] = np.add.reduceat(doubtful, starts)
         return np.array([plain, plain + 999 * in_doubt])[:, self._numeric]
@@ -110,7 +112,7 @@ def _closing(grid: Grid, among: Mask, subtotals: Mask) -> Mask:
     if 0 < len(run) < among.sum():
         column = (sure | vague)[:, run].sum(axis=1).argmax()
         is_category = (sure & ~subtotals)[:, : run[0]].any()
-        is_statistics = len(grid.columns[column].take(run).unique()) == len(run) > 1
+        is_statistics = len(grid.text(column).take(run).unique()) == len(run) > 1
         set_apart = not among[run[0] - 1]
         is_likely = (is_statistics or set_apart) and not vague[column, : run[0]].any()
         closing[run] = not is_category and (sure[:, run].any() or is_likely)
@@ -147,7 +149,7 @@ def _exactly(pattern: str) -> str:
 def _labels(grid: Grid, among: Mask, pattern: str) -> Mask:
     """Which cells of the first columns match, by column and then row."""
     found = among & (grid.kinds[:_LABEL_COLUMNS] == Kind.WORD)
-    for cells, worded in zip(grid.columns, found, strict=False):
+    for column, worded in enumerate(found):
         if worded.any():
-            worded[worded.copy()] = matches(cells.filter(worded), pattern)
+            worded[worded.copy()] = matches(grid.text(column).filter(worded), pattern)
     return np.asarray(found)

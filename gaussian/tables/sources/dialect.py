@@ -54,6 +54,11 @@ class Dialect:
             lines, delimiter=self.delimiter, quotechar=self.quote, skipinitialspace=True
         )
 
+    def is_tidy(self, piece: bytes) -> bool:
+        """Whether `tidy` has nothing to do, so that the piece need not be decoded."""
+        is_shaped = self.is_wrapped or self.is_bracketed or self.separator == " "
+        return not (is_shaped or (b"#" in piece and self.quote.encode() in piece))
+
     def tidy(self, piece: str) -> str:
         """The same lines, with nothing but the delimiter between cells."""
         if self.is_wrapped:
@@ -76,11 +81,10 @@ class Dialect:
     def _balanced(self, line: str) -> str:
         return line.replace(self.quote, "") if line.count(self.quote) % 2 else line
 
-    def is_padded(self, piece: str) -> bool:
+    def is_padded(self, piece: bytes) -> bool:
         """Whether spaces follow a delimiter where they would change how a line is cut."""
-        if self.quote not in piece:
-            return False
-        return ("  " if self.delimiter == " " else f" {self.quote}") in piece
+        padding = "  " if self.delimiter == " " else f" {self.quote}"
+        return self.quote.encode() in piece and b" " in piece and padding.encode() in piece
 
     def are_rows(self, lines: list[str], row: list[str]) -> bool:
         """Whether the lines of one quoted cell are rather rows between two stray quotes."""

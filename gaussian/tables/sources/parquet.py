@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import BinaryIO
 
 import numpy as np
@@ -56,7 +57,8 @@ def _grids(file: BinaryIO, names: list[str]) -> Iterator[Grid]:
             unpacked += sum(map(_unpacked_size, batch.columns))
             limits.check_unpacked(unpacked)
             lines, widths = np.arange(line, line + len(batch)), np.full(len(batch), len(names))
-            yield Cells([_cells(column) for column in batch.columns], lines, widths).read()
+            columns = [_cells(column) for column in batch.columns]
+            yield Cells(columns, lines, widths).read(partial(_text, columns))
             line += len(batch)
 
 
@@ -65,6 +67,10 @@ def _unpacked_size(column: pa.Array) -> int:
         return 8 * len(column)
     lengths = pc.binary_length(column.dictionary.cast(pa.string())).take(column.indices)
     return 8 * len(column) + int(pc.sum(lengths, min_count=0).as_py())
+
+
+def _text(columns: list[pa.Array], index: int) -> pa.Array:
+    return columns[index].cast(pa.string())
 
 
 def _cells(column: pa.Array) -> pa.Array:

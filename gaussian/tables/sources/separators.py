@@ -1,9 +1,9 @@
 """Find what stands between the cells of a text file."""
 
 import re
+from itertools import filterfalse
 from statistics import mode
 
-import clevercsv
 import numpy as np
 import pyarrow as pa
 
@@ -19,6 +19,7 @@ NAMES = {",": "comma", ";": "semicolon", "\t": "tab", "|": "pipe", " ": "space",
 _TOP_LINES = 1_000
 _SAMPLE_LINES = 200
 _SAMPLE_CHARACTERS = 6_000
+_DIGIT, _COMMENT = re.compile(r"\d"), re.compile(words.COMMENT)
 _METADATA = re.compile(r"#|[^\W\d][^,;\t|]*(?:: | = )[^,;\t|]*$")
 _NUMBER_OR_GAP = re.compile(
     r"""(?:^|[,;|\s"'])(?:[^\w\s(\[]{0,2}\d[\d.]*(?:[eE][-+]?\d+)?[%€]?|NA|NaN|nan)(?:$|[,;|\s"'])"""
@@ -38,11 +39,7 @@ def detect(start: str, settings: Settings) -> Dialect:
             "save them in full, as with writematrix."
         )
     has_title = len(top) > 3 and top[0][:1].isalpha() and not top[1].strip()
-    with_digits = [
-        line
-        for line in top[has_title:]
-        if re.search(r"\d", line) and not re.match(words.COMMENT, line)
-    ]
+    with_digits = list(filterfalse(_COMMENT.match, filter(_DIGIT.search, top[has_title:])))
     rows = [line for line in with_digits if not _METADATA.match(line)] or with_digits
     sample = _sample(rows)
     heading = top[0] if settings.header and top else _likely_heading(top)
@@ -75,7 +72,7 @@ def _numbers_after_label(rows: list[str]) -> int:
 
 
 def _is_bracketed(top: list[str]) -> bool:
-    rows = [line for line in top if re.search(r"\d", line)]
+    rows = list(filter(_DIGIT.search, top))
     bracketed = r" *(?:[\w.]*array)?[\[(][\[( ]*+[^\[\]()]*+[\])]+[,;]? *"
     is_negative = r" *\((?:[^,;]|,\S)*\) *"  # as accountants write it
     return len(rows) > 1 and all(
@@ -236,6 +233,8 @@ def _could_be_one(pairs: list[list[str]]) -> bool:
 def _choose(candidates: list[str], lines: list[str]) -> str:
     if len(candidates) == 1:
         return candidates[0]
+    import clevercsv  # slow to import, and needed only for a tie
+
     found = clevercsv.Detector().detect(
         "\n".join(lines)[: 2 * _SAMPLE_CHARACTERS], delimiters=candidates
     )

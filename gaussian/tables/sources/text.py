@@ -1,11 +1,15 @@
-"""Text files: decode them, and cut them into cells a piece at a time."""
+"""Text files, cut into cells a piece at a time."""
 
 import csv
 import io
-from collections.abc import Generator, Iterator
+from collections import deque
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import cache, partial
+from itertools import chain, islice
 from typing import BinaryIO
 
-import chardet
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -13,133 +17,115 @@ import pyarrow.csv
 
 from gaussian.core.errors import GaussianError
 from gaussian.tables import limits
-from gaussian.tables.cells.grid import GRID_CELLS, ROWS, Cells, Source, read_ahead
-from gaussian.tables.sources import separators
+from gaussian.tables.cells.grid import HEAD_ROWS, ROWS, Cells, Grid, Plain, Source
+from gaussian.tables.sources import pieces, separators
 from gaussian.tables.sources.dialect import Dialect
 from gaussian.tables.table import Settings
 
-PIECE = limits.MB
-_GLANCE = 2**16
-_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+_WORKERS = 2
+_NOTHING_PLAIN = Plain(frozenset(), ".", "")
+
+_Attempt = tuple[bytes, Grid | None]
+"""A tidied piece and, if Arrow's reader could cut it, its grid with lines counted from 0."""
 
 
 def open_source(file: BinaryIO, settings: Settings) -> Source:
-    encoding = settings.encoding or _encoding(file)
-    start = next(_pieces(file, encoding), "")
-    if not start.strip():
+    content = pieces.Pieces(file, settings.encoding)
+    first = next(iter(content), b"")
+    share = file.tell() / file.seek(0, io.SEEK_END)
+    rows = int(pieces.count_lines(first) / share) if share < 1 else 0
+    # The top of a long text is read by itself, as it tells how the rest can be read quickly.
+    top, count = len(first), (settings.header or 0) + HEAD_ROWS
+    if rows and len(lines := first.split(b"\n", min(count, top))) > count:
+        top -= len(lines[-1])
+    if not (start := pieces.as_text(first[:top])).strip():
         raise GaussianError("The file is empty.")
     dialect = separators.detect(start, settings)
-    used = Settings(encoding, dialect.separator)
-    return Source("text", used, lambda: read_ahead(_cut(_pieces(file, encoding), dialect)))
+
+    def grids() -> Iterator[Grid]:
+        todo = filter(None, chain([first[top:]], islice(content, 1, None)))
+        opening = [_regular(first[:top], dialect, None)]
+        others = _ahead(lambda piece: _regular(piece, dialect, source.plain), todo)
+        yield from _grids(chain(opening, others), dialect)
+        source.settings = Settings(content.encoding or "utf-8", dialect.separator)
+
+    source = Source("text", Settings(separator=dialect.separator), grids, rows=rows)
+    return source
 
 
-def _encoding(file: BinaryIO) -> str:
-    # Encodings agree on ASCII, so the first piece that has anything else is the one to judge.
-    file.seek(0)
-    pieces = iter(lambda: file.read(_GLANCE), b"")
-    raw = next((piece for piece in pieces if not piece.isascii() or b"\0" in piece), None)
-    if raw is None:
-        return "utf-8"
-    raw += file.read(PIECE) + file.readline(PIECE)
-    found = chardet.detect(
-        raw + b"\n\n",
-        max_bytes=len(raw) + 2,
-        no_match_encoding=None,
-        include_encodings=_ENCODINGS,
-        compat_names=False,
-        prefer_superset=False,
-    )["encoding"]
-    if found is None:
-        raise GaussianError(
-            "The file is not a table, or is text in an unusual encoding: "
-            "save it as UTF-8 CSV, or set the encoding."
-        )
-    return found
+def _ahead(work: Callable[[bytes], _Attempt], todo: Iterator[bytes]) -> Iterator[_Attempt]:
+    """Like `map`, but in threads that keep a few pieces ahead."""
+    with ThreadPoolExecutor(_WORKERS) as pool:
+        waiting = deque(pool.submit(work, piece) for piece in islice(todo, _WORKERS))
+        while waiting:
+            waiting.extend(pool.submit(work, piece) for piece in islice(todo, 1))
+            yield waiting.popleft().result()
 
 
-def _pieces(file: BinaryIO, encoding: str) -> Iterator[str]:
-    """Whole lines, each ended by a line feed."""
-    file.seek(0)
-    try:
-        text = io.TextIOWrapper(file, encoding)
-    except (LookupError, ValueError):
-        raise GaussianError(
-            f"The encoding {encoding!r} is not known: try utf-8, utf-16, cp1252 or cp1250."
-        ) from None
-    try:
-        size = PIECE
-        while piece := text.read(size):
-            rest = text.readline(limits.MAX_LINE_CHARACTERS)
-            if len(rest) == limits.MAX_LINE_CHARACTERS:
-                raise GaussianError(
-                    f"A line is over the limit of {limits.MAX_LINE_CHARACTERS:,} characters: "
-                    f"keep one case in each row, and at most {limits.MAX_COLUMNS:,} columns."
-                )
-            piece = (piece + rest).removeprefix("\ufeff").rstrip("\x1a\0")
-            yield piece if piece.endswith("\n") else piece + "\n"
-            size = _next_size(piece)
-    except UnicodeError:
-        raise GaussianError(
-            f"The file is not {encoding} text throughout: set the encoding, or save it as UTF-8."
-        ) from None
-    finally:
-        if not file.closed:
-            text.detach()
-
-
-def _next_size(piece: str) -> int:
-    """Time goes by the columns of each piece and memory by its cells, so aim at both."""
-    sample = np.frombuffer(piece[:50_000].encode(), np.uint8)
-    lines = np.count_nonzero(sample == ord("\n")) + 1
-    cells = lines + max(np.count_nonzero(sample == mark) for mark in b",;\t|")
-    wanted = np.clip(400 * cells / lines, 150_000, GRID_CELLS) * len(sample) / cells
-    return int(PIECE * min(4, wanted / limits.MB)) + 1
-
-
-def _cut(pieces: Iterator[str], dialect: Dialect) -> Iterator[Cells]:
+def _grids(attempts: Iterator[_Attempt], dialect: Dialect) -> Iterator[Grid]:
     line, unclosed = 1, ""
-    for piece in pieces:
-        piece = unclosed + dialect.tidy(piece)
-        raw = piece.encode()
-        count = int(np.count_nonzero(np.frombuffer(raw, np.uint8) == ord("\n")))
-        if not dialect.is_padded(piece) and (columns := _regular(raw, count, dialect)):
-            yield Cells(columns, np.arange(line, line + count), np.full(count, len(columns)))
-            unclosed = ""
-        elif dialect.quote not in piece:
-            lines = pc.split_pattern(pa.array([piece[:-1]]), "\n").flatten()
-            yield from Cells.of_rows(
-                pc.split_pattern(lines, dialect.delimiter), line + np.arange(count)
-            )
+    for piece, grid in attempts:
+        if grid and not unclosed:
+            yield replace(grid, lines=line + grid.lines)
+            line += len(grid)
+            continue
+        text = unclosed + pieces.as_text(piece)
+        if dialect.quote in text:
+            unclosed = yield from _quoted(text, line, dialect)
         else:
-            unclosed = yield from _quoted(piece, line, dialect)
-        line += count - unclosed.count("\n")
+            lines = pc.split_pattern(pa.array([text[:-1]]), "\n").flatten()
+            rows = pc.split_pattern(lines, dialect.delimiter)
+            yield from map(Cells.read, Cells.of_rows(rows, line + np.arange(len(rows))))
+        line += text.count("\n") - unclosed.count("\n")
     if unclosed:
         raise _unclosed_quote(line)
 
 
-def _regular(raw: bytes, lines: int, dialect: Dialect) -> list[pa.Array] | None:
-    """The columns by Arrow's fast reader, if each line is one row and all are equally long."""
-    last = raw[raw.rfind(b"\n", 0, -1) + 1 :].decode()
+def _regular(piece: bytes, dialect: Dialect, plain: Plain | None) -> _Attempt:
+    if not dialect.is_tidy(piece):
+        piece = dialect.tidy(pieces.as_text(piece)).encode()
+    as_written = cache(partial(_columns, piece, dialect, _NOTHING_PLAIN))
+    if not (columns := (plain and _columns(piece, dialect, plain)) or as_written()):
+        return piece, None
+    texts = {index: cells for index, cells in enumerate(columns) if cells.type == pa.string()}
+    count = len(columns[0])
+    cells = Cells(columns, np.arange(count), np.full(count, len(columns)))
+    return piece, cells.read(lambda index: (texts if index in texts else as_written())[index])
+
+
+def _columns(piece: bytes, dialect: Dialect, plain: Plain) -> list[pa.Array]:
+    """Floats for the plain columns and text for the others, if all lines are rows that fit."""
+    last = pieces.as_text(piece[piece.rfind(b"\n", 0, -1) + 1 :])[:-1].rpartition("\n")[2]
     if last.count(dialect.quote) % 2 or len(last) > csv.field_size_limit():
-        return None
-    names = [str(index) for index in range(len(next(dialect.rows([last]))))]
-    if not 0 < len(names) <= limits.MAX_COLUMNS:
-        return None
+        return []
+    width = len(next(dialect.rows([last])))
+    if not 0 < width <= limits.MAX_COLUMNS or dialect.is_padded(piece):
+        return []
+    types = {str(i): pa.float64() if i in plain.columns else pa.string() for i in range(width)}
+    quote = dialect.quote.encode() in piece and dialect.quote  # Arrow is quicker without
     try:
         table = pyarrow.csv.read_csv(
-            pa.BufferReader(raw),
-            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(raw) + 1),
-            pyarrow.csv.ParseOptions(delimiter=dialect.delimiter, quote_char=dialect.quote),
+            pa.BufferReader(piece),
+            pyarrow.csv.ReadOptions(
+                column_names=list(types), use_threads=False, block_size=len(piece) + 1
+            ),
+            pyarrow.csv.ParseOptions(delimiter=dialect.delimiter, quote_char=quote),
             pyarrow.csv.ConvertOptions(
-                column_types=dict.fromkeys(names, pa.string()), check_utf8=False
+                column_types=types,
+                null_values=[plain.gap],
+                decimal_point=plain.decimal or "\n",  # which no cell can hold
+                check_utf8=False,
             ),
         )
     except pa.ArrowInvalid:
-        return None
-    return [column.chunk(0) for column in table.columns] if table.num_rows == lines else None
+        return []
+    if table.num_rows != pieces.count_lines(piece):
+        return []
+    columns = [column.chunk(0) for column in table.columns]
+    return [c.fill_null(np.nan) if plain.gap and c.null_count else c for c in columns]
 
 
-def _quoted(piece: str, first: int, dialect: Dialect) -> Generator[Cells, None, str]:
+def _quoted(piece: str, first: int, dialect: Dialect) -> Generator[Grid, None, str]:
     """Runs of rows of any length. Returns the lines of a last row whose quote is still open."""
     # The line added at the end is a row of its own unless a quote swallows it.
     lines = [*io.StringIO(piece), "\n"]
@@ -162,7 +148,7 @@ def _quoted(piece: str, first: int, dialect: Dialect) -> Generator[Cells, None, 
             "or opens a quote that is not closed: mend that line."
         ) from None
     if rows:
-        yield from Cells.of_rows(pa.array(rows, ROWS), np.array(starts))
+        yield from map(Cells.read, Cells.of_rows(pa.array(rows, ROWS), np.array(starts)))
     return "".join(lines[done:-1])
 
 

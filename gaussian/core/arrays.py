@@ -1,16 +1,19 @@
 """Users' numbers as checked float arrays."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gaussian.core.errors import GaussianError
+from gaussian.core.names import Names
 from gaussian.core.words import listing
 
 Array: TypeAlias = NDArray[np.float64]
+Ints: TypeAlias = NDArray[np.intp]
+Mask: TypeAlias = NDArray[np.bool_]
 Seed: TypeAlias = int | np.random.Generator | None
 
 
@@ -41,12 +44,6 @@ def as_number(value: Any, what: str) -> float:
     return float(array.item())
 
 
-def labels_of(values: Any) -> list[str] | None:
-    """The index of a pandas object, where it holds names."""
-    named = hasattr(values, "loc") and all(isinstance(label, str) for label in values.index)
-    return list(values.index) if named else None
-
-
 def as_vector(values: Any, what: str, names: Sequence[str] | None = None) -> Array:
     """A copy with one axis. Given ``names``, it has a finite number for each."""
     vector = np.array(as_floats(_in_order(values, names, None), what), ndmin=1)
@@ -54,6 +51,16 @@ def as_vector(values: Any, what: str, names: Sequence[str] | None = None) -> Arr
         variables = f"each of {listing(names)}" if names else "each variable"
         raise GaussianError(f"{what} needs one number for {variables}, not shape {vector.shape}.")
     return require_finite(vector, names, what) if names else vector
+
+
+def as_mean(mean: Any, names: Iterable[str] | None) -> tuple[Array, Names]:
+    """A mean and its names. A pandas Series brings its own names, unless others are given."""
+    labels = _labels_of(mean)
+    vector = as_vector(mean, "The mean")
+    names = Names.of(labels if names is None else names, len(vector))
+    if labels:
+        return as_vector(mean, "The mean", names), names
+    return require_finite(vector, names, "The mean"), names
 
 
 def as_map(
@@ -98,12 +105,18 @@ def require_count(count: int) -> int:
     return count
 
 
+def _labels_of(values: Any) -> list[str] | None:
+    """The index of a pandas object, where it holds names."""
+    named = hasattr(values, "loc") and all(isinstance(label, str) for label in values.index)
+    return list(values.index) if named else None
+
+
 def _in_order(values: Any, rows: Sequence[str] | None, columns: Sequence[str] | None) -> Any:
     """A pandas object that is labelled with these names, put in their order."""
     if not hasattr(values, "loc"):
         return values
     if columns and set(getattr(values, "columns", ())) == set(columns):
-        if rows == columns and labels_of(values) is None and len(values) == len(columns):
+        if rows == columns and _labels_of(values) is None and len(values) == len(columns):
             values = values.set_axis(values.columns)
         values = values[list(columns)]
     return values.loc[list(rows)] if rows and set(values.index) == set(rows) else values

@@ -6,14 +6,12 @@ error. Rank is judged on rows divided by their resolution, so units never change
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Literal
 
 import numpy as np
 from scipy.linalg import lapack, qr
 
 from gaussian.core.arrays import Array
 from gaussian.core.errors import GaussianError
-from gaussian.core.rows import blocks
 from gaussian.core.words import listing
 
 EPS = float(np.finfo(float).eps)
@@ -117,21 +115,6 @@ def whitener(factor: Array, resolution: Array | None) -> Array:
         solved: Array = lapack.dtrtri(factor, lower=1)[0]
         return solved
     return split(factor, resolution)[0]
-
-
-def squared_lengths(points: Array, mean: Array, whitener: Array) -> Array:
-    """|W (x − μ)|² for each row x, in blocks that stay in the cache."""
-    if len(points) == 1:
-        alone = whitener.dot(points[0] - mean)
-        return np.array([alone.dot(alone)])
-    squares: Array = np.empty(len(points))
-    # numpy's inner loops must be long: short rows are transposed, and long ones stay as they lie.
-    order: Literal["C", "K"] = "C" if len(mean) < 20 else "K"
-    with np.errstate(invalid="ignore", over="ignore"):  # the caller names a bad point
-        for part in blocks(*points.shape):
-            white = whitener @ np.subtract(points[part].T, mean[:, None], order=order)
-            np.einsum("ij,ij->j", white, white, out=squares[part])
-    return squares
 
 
 def log_volume(factor: Array) -> float:

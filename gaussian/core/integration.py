@@ -5,17 +5,19 @@ keeps the relative error small in far tails. Every run takes the same points.
 """
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit, log_ndtr, ndtr, ndtri
 
 from gaussian.core.arrays import Array
+from gaussian.core.cores import on_all_cores
 from gaussian.core.factor import row_norms
 from gaussian.core.rows import blocks
 
 WORK = 2**24  # points times dimensions for one probability: about a second at most
-_SHIFTS = 8  # independent copies of the points, whose spread gives the error
+_BLOCK_CELLS = 2**16
 _FAR = 40.0  # standard deviations beyond which a float holds no mass
 
 
@@ -39,8 +41,8 @@ def integrate(
     tilt = _tilt(steps, centre) if len(steps) == len(rows) else np.zeros(len(steps))
 
     def integrand(cube: Array) -> Array:
-        parts = blocks(cube.shape[1], len(steps))
-        return np.concatenate([_integrand(steps, tilt, cube[:, part]) for part in parts])
+        parts = (cube[:, part] for part in blocks(cube.shape[1], len(steps), _BLOCK_CELLS))
+        return np.concatenate(on_all_cores(partial(_integrand, steps, tilt), parts))
 
     smooth = len(steps) == 2 or len(steps) == len(rows) == 3
     for mass, error, points in (_quadrature if smooth else _sobol)(integrand, len(steps) - 1):
@@ -107,7 +109,7 @@ def _integrand(steps: list[_Step], tilt: Array, cube: Array) -> Array:
     """For each column of ``cube``, a path through the region and the mass that it stands for."""
     path, mass = np.empty_like(cube), np.ones(cube.shape[1])
     for i, step in enumerate(steps):
-        shift = step.slopes @ path[:i] + tilt[i]
+        shift = step.slopes @ path[:i] + tilt[i] if i else tilt[:1]  # at first, one for all
         lower = (step.lower[:, None] - shift).max(axis=0)
         upper = np.maximum((step.upper[:, None] - shift).min(axis=0), lower)
         sign = -1.0 if lower.mean() > -upper.mean() else 1.0
@@ -139,20 +141,17 @@ def _quadrature(
 
 
 def _sobol(integrand: Callable[[Array], Array], dim: int) -> Iterator[tuple[float, float, int]]:
-    """Ever more quasi-random points. The error is 3.5 standard errors: 99% for eight copies."""
+    """Ever more quasi-random points. Each eighth of them is evenly spread by itself, so their
+    means give the error: 3.5 standard errors, or 99%. The whole is more even still."""
     from scipy.stats import qmc  # slow to import, and rarely needed
 
-    rng = np.random.default_rng(0)
-    sequence = qmc.Sobol(dim, rng=rng)
-    shifts = rng.integers(2**30, size=(dim, _SHIFTS, 1), dtype=np.int32)
-    sums, count = np.zeros(_SHIFTS), 0
+    sequence, sums, count = qmc.Sobol(dim, rng=0), np.empty(0), 0
     while True:
-        batch = min(count or 128, 8192)
-        digits = (sequence.random(batch).T * 2**30).astype(np.int32, order="C")
-        cube = ((digits[:, None] ^ shifts) + 0.5) / 2**30
-        sums += integrand(cube.reshape(dim, -1)).reshape(_SHIFTS, -1).sum(axis=1)
+        batch = min(count or 1024, 2**16)
+        cube = np.add(sequence.random(batch).T, 2.0**-31, order="C")  # off the cube's faces
+        sums = np.append(sums, integrand(cube).reshape(-1, 128).sum(axis=1))
         count += batch
         if count.bit_count() == 1:  # the points are evenly spread only at powers of two
-            mass = float(sums.mean()) / count
-            spread = float((sums / count / (mass or 1)).std(ddof=1)) * mass
-            yield mass, 3.5 * spread / _SHIFTS**0.5, count * _SHIFTS
+            means = sums.reshape(8, -1).sum(axis=1) * (8 / count)
+            mass = float(means.mean())
+            yield mass, 3.5 * float((means / (mass or 1)).std(ddof=1)) * mass / 8**0.5, count

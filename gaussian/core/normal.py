@@ -10,17 +10,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import erfinv, gammaincinv, ndtr
 
+from gaussian.core import bulk, regions
 from gaussian.core import factor as roots
-from gaussian.core import regions, sampling
 from gaussian.core.arrays import (
     Array,
     Seed,
     as_map,
+    as_mean,
     as_number,
     as_square,
     as_vector,
     frozen,
-    labels_of,
     require_count,
     require_finite,
     require_level,
@@ -58,7 +58,7 @@ class Gaussian:
     _blur: Array | None  # the resolution of a singular model
 
     def __init__(self, mean: ArrayLike, cov: ArrayLike, names: Iterable[str] | None = None):
-        mean, names = _named_mean(mean, names)
+        mean, names = as_mean(mean, names)
         cov = roots.symmetric(as_square(cov, names, "The covariance"), names, "The covariance")
         self._hold(mean, names, *roots.of_covariance(cov, names, "The covariance"), frozen(cov))
 
@@ -67,7 +67,7 @@ class Gaussian:
         cls, mean: ArrayLike, std: ArrayLike, corr: ArrayLike, names: Iterable[str] | None = None
     ) -> Self:
         """From standard deviations and a correlation matrix, or one ρ for every pair."""
-        mean, names = _named_mean(mean, names)
+        mean, names = as_mean(mean, names)
         std = as_vector(std, "The standard deviation", names)
         if std.min() < 0:
             raise GaussianError(f"The standard deviation of {names[std.argmin()]!r} is negative.")
@@ -85,7 +85,7 @@ class Gaussian:
         cls, mean: ArrayLike, precision: ArrayLike, names: Iterable[str] | None = None
     ) -> Self:
         """From the precision Σ⁻¹, which must be positive definite."""
-        mean, names = _named_mean(mean, names)
+        mean, names = as_mean(mean, names)
         what = "The precision"
         matrix = roots.symmetric(as_square(precision, names, what), names, what)
         root, blur = roots.of_covariance(matrix, names, what)
@@ -110,7 +110,7 @@ class Gaussian:
         ``resolution`` is, for each variable, the standard deviation under which F holds only
         rounding error. It is never finer than 1e-13 of the variable's own.
         """
-        mean, names = _named_mean(mean, names)
+        mean, names = as_mean(mean, names)
         factor = as_map(factor, "The factor", rows=names)
         blur = roots.CUT * require_finite(roots.row_norms(factor), names, "The variance")
         if resolution is not None:
@@ -245,7 +245,7 @@ class Gaussian:
 
     def sample(self, n: int, rng: Seed = None) -> Array:
         """An n × d array. With one seed, the draws move smoothly as the model changes."""
-        return sampling.draw(self.mean, self.factor, require_count(n), np.random.default_rng(rng))
+        return bulk.draw(self.mean, self.factor, require_count(n), np.random.default_rng(rng))
 
     def entropy(self) -> float:
         """In nats. A singular model's is taken on its support."""
@@ -337,8 +337,8 @@ class Gaussian:
             return self
         if not (rest := self.names.others(given)):
             raise GaussianError("Every variable is observed, so none is left to predict.")
-        if self.rank < self.dim:
-            self.marginal(self.names.at(given))._require_possible(values)
+        if self.rank < self.dim and (known := self.marginal(self.names.at(given))).rank < known.dim:
+            known._relations.require_possible(values)
         to_latent, free = self._free_given(given)
         rows = self.factor[rest]
         slopes = rows @ to_latent
@@ -418,25 +418,12 @@ class Gaussian:
 
     def _squared_distance(self, x: Any) -> Any:
         points, single = as_points(x, self.names)
-        squares = roots.squared_lengths(points, self.mean, self._whitener)
+        squares = bulk.squared_lengths(points, self.mean, self._whitener, self._blur is None)
         if not (self.rank and math.isfinite(squares[0] if single else squares.sum())):
             require_finite(points.T, self.names, "A point")
         if self.rank < self.dim:
             squares[self._relations.broken(points - self.mean).any(axis=1)] = np.inf
         return squares[0] if single else squares
-
-    def _require_possible(self, point: Array) -> None:
-        if self.rank == self.dim:
-            return
-        misfits = self._relations.broken(point - self.mean)
-        for misfit, dependency in zip(misfits, self.dependencies(), strict=True):
-            if misfit:
-                value = point[self.names.index(dependency.name)]
-                raise GaussianError(
-                    f"These values are impossible: in this model {dependency}, so "
-                    f"{dependency.name!r} must be {number(value - misfit, misfit, 6)}, "
-                    f"not {value:.12g}. Change it, or leave it unobserved."
-                )
 
 
 @lru_cache(maxsize=16)
@@ -449,13 +436,3 @@ def _circle(points: int) -> Array:
 def _bell(reach: float, points: int) -> tuple[Array, Array]:
     z = (np.arange(points) * (2 / (points - 1)) - 1) * reach
     return z, np.exp(-(z * z + _LOG_TAU) / 2)
-
-
-def _named_mean(mean: Any, names: Iterable[str] | None) -> tuple[Array, Names]:
-    """A pandas Series brings its own names, unless others are given."""
-    labels = labels_of(mean)
-    vector = as_vector(mean, "The mean")
-    names = Names.of(labels if names is None else names, len(vector))
-    if labels:
-        return as_vector(mean, "The mean", names), names
-    return require_finite(vector, names, "The mean"), names

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gaussian.core.arrays import Array
+from gaussian.core.errors import GaussianError
 from gaussian.core.factor import divisor, row_norms
 from gaussian.core.names import Names
 from gaussian.core.words import number
@@ -49,6 +50,16 @@ class Relations:
         misfit = deviations @ self.weights.T
         slack = self._slack + 1e-9 * np.abs(deviations) @ np.abs(self.weights.T)
         return np.where(np.abs(misfit) > slack, misfit, 0)
+
+    def require_possible(self, point: Array) -> None:
+        for row, misfit in enumerate(self.broken(point - self.mean)):
+            if misfit:
+                dependency, value = self._dependency(row), point[self.dependent[row]]
+                raise GaussianError(
+                    f"These values are impossible: in this model {dependency}, so "
+                    f"{dependency.name!r} must be {number(value - misfit, misfit, 6)}, "
+                    f"not {value:.12g}. Change it, or leave it unobserved."
+                )
 
     def described(self) -> list[Dependency]:
         return [self._dependency(row) for row in range(len(self.weights))]

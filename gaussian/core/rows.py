@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from gaussian.core.arrays import Array, as_floats, as_number
+from gaussian.core.arrays import Array, Ints, as_floats, as_number
 from gaussian.core.errors import GaussianError
 from gaussian.core.names import Names
 from gaussian.core.words import listing
@@ -58,10 +58,17 @@ def as_observed(observed: Any, names: Names) -> tuple[list[int], Array]:
     return names.positions(observed.keys()), np.array(values)
 
 
-def blocks(rows: int, width: int) -> Iterator[slice]:
-    """Slices that cut a long table into cache-sized blocks."""
-    step = max(_BLOCK_CELLS // width, 256)
+def blocks(rows: int, width: int, cells: int = _BLOCK_CELLS) -> Iterator[slice]:
+    """Slices that cut a long table into blocks, by default of a size that suits the cache."""
+    step = max(cells // width, 256)
     return (slice(start, start + step) for start in range(0, rows, step))
+
+
+def subsample(n: int, limit: int) -> Ints:
+    """At most ``limit`` of ``n`` rows, in their order, and the same ones on every call."""
+    if n <= limit:
+        return np.arange(n)
+    return np.sort(np.random.default_rng(0).choice(n, limit, replace=False))
 
 
 def _from_frame(frame: Any, wanted: Names | None) -> tuple[Array, Names]:

@@ -2,12 +2,12 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy.special import betainc, log_ndtr, ndtr
 
 from gaussian.core.arrays import Array
+from gaussian.core.lazy import lazy
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,11 +15,11 @@ class Column:
     name: str
     values: Array  # in row order, without gaps
 
-    @cached_property
+    @lazy
     def skewness(self) -> float:
         return float(np.square(self._standard) @ self._standard / len(self.values))
 
-    @cached_property
+    @lazy
     def skewness_pvalue(self) -> float:
         """Two-sided, by D'Agostino's transformation, which holds from 8 values."""
         if (n := len(self.values)) < 8:
@@ -37,7 +37,7 @@ class Column:
         influence = self._standard * (np.square(self._standard) - 3)
         return bool(abs(self.skewness) * math.sqrt(len(influence)) > 2.5 * influence.std())
 
-    @cached_property
+    @lazy
     def misfit(self) -> float:
         """Anderson and Darling's distance from a bell curve, with Stephens' correction for n."""
         n, ordered = len(self.values), Column(self.name, self._unrounded)._standard
@@ -97,7 +97,7 @@ class Column:
         rises, falls = int((steps > 0).sum()), int((steps < 0).sum())
         return max(rises, falls) / max(rises + falls, 1)
 
-    @cached_property
+    @lazy
     def drift(self) -> tuple[float, float]:
         """The share of variance between consecutive stretches of rows, and its p-value."""
         n = len(self.values)
@@ -108,7 +108,7 @@ class Column:
         share = min(float(sums**2 @ (1 / np.bincount(stretches))) / n, 1.0)
         return share, float(betainc((n - count) / 2, (count - 1) / 2, 1 - share))
 
-    @cached_property
+    @lazy
     def _standard(self) -> Array:
         deviations: Array = self.values - self.values.mean()
         return deviations / (deviations.std() or 1.0)
@@ -122,6 +122,6 @@ class Column:
         offsets = (np.arange(len(self.values)) - middles) * np.repeat(steps / counts, counts)
         return np.sort(np.repeat(levels, counts) + offsets)
 
-    @cached_property
+    @lazy
     def _levels(self) -> tuple[Array, np.ndarray]:
         return np.unique_counts(self.values)

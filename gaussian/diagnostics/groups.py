@@ -3,16 +3,15 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from gaussian.core.arrays import Array
+from gaussian.core.arrays import Array, Ints
 from gaussian.core.errors import GaussianError
+from gaussian.core.lazy import lazy
 from gaussian.diagnostics.departure import Departure, departure_of
 from gaussian.diagnostics.sample import Sample
-from gaussian.fit.mcd import Indices
 
 _MAX_GROUPS = 50
 _NO_LABEL = {"", "nan", "<NA>", "NaT"}
@@ -25,9 +24,9 @@ class Grouping:
     gain: float  # in twice the log-likelihood, less Schwarz's penalty
     explained: float  # the share of variance between the groups, along the best direction
     within: Sample  # each row's deviation from its group, in units of that group's spread
-    codes: Indices  # the group of each of those rows
+    codes: Ints  # the group of each of those rows
 
-    @cached_property
+    @lazy
     def departure(self) -> Departure:
         """What is left within the groups."""
         return departure_of(self.within)
@@ -78,7 +77,7 @@ def best_groupings(candidates: dict[str, Any], sample: Sample) -> list[Grouping]
     return sorted(groupings, key=lambda each: -each.gain)[:3]
 
 
-def _texts(labels: Any, index: Indices) -> list[str]:
+def _texts(labels: Any, index: Ints) -> list[str]:
     """The labels of these rows, with an empty one where there is none."""
     chosen = labels.iloc[index].tolist() if hasattr(labels, "iloc") else [labels[i] for i in index]
     texts = ("" if label is None else str(label).strip() for label in chosen)
@@ -100,7 +99,7 @@ def _grouping(name: str, texts: list[str], sample: Sample) -> Grouping | None:
     return Grouping(name, labels, gain - penalty, explained, deviations, codes)
 
 
-def _within(white: Array, codes: Indices) -> tuple[Array, float, float]:
+def _within(white: Array, codes: Ints) -> tuple[Array, float, float]:
     """Each group gets its own mean and its own overall spread, and all share one shape."""
     n, dim = white.shape
     members = codes == np.arange(codes.max() + 1)[:, None]

@@ -2,13 +2,13 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy.special import ndtri
 
-from gaussian.core.arrays import Array
+from gaussian.core.arrays import Array, Mask
 from gaussian.core.errors import GaussianError
+from gaussian.core.lazy import lazy
 from gaussian.core.names import Names
 from gaussian.diagnostics import causes
 from gaussian.diagnostics.causes import Cause
@@ -18,7 +18,7 @@ from gaussian.diagnostics.groups import Grouping
 from gaussian.diagnostics.odd_rows import Outliers
 from gaussian.diagnostics.sample import Sample
 from gaussian.fit.clusters import separate_group
-from gaussian.fit.mcd import Mask, new_row_cut
+from gaussian.fit.mcd import new_row_cut
 
 _CHECK_LEVEL = 0.002  # for each check that can fail a table which the three tests pass
 _CAUSE_LEVEL = 0.01  # for naming a column in a table that has failed already
@@ -104,11 +104,11 @@ class Inquiry:
 
     # Columns
 
-    @cached_property
+    @lazy
     def _columns(self) -> list[Column]:
         return self._columns_of(np.ones(len(self.sample.index), dtype=bool))
 
-    @cached_property
+    @lazy
     def _ordinary_columns(self) -> list[Column]:
         return self._columns_of(~self._flagged) if self._flagged.any() else self._columns
 
@@ -122,7 +122,7 @@ class Inquiry:
     def _is_skewed(self, column: Column, level: float) -> bool:
         return column.skewness_pvalue < level / len(self._columns)
 
-    @cached_property
+    @lazy
     def _drifting(self) -> list[Column]:
         if any(column.sortedness == 1 for column in self._columns):
             return []  # the order is someone's sorting, and says nothing about time
@@ -133,7 +133,7 @@ class Inquiry:
         arranged = column.sortedness > 0.95 or column.is_coarse  # sorted by parts, or a setting
         return share > 0.1 and pvalue < _CHECK_LEVEL / len(self._columns) and not arranged
 
-    @cached_property
+    @lazy
     def _misfits(self) -> list[Column]:
         misfits = [c for c in self._columns if self._is_misfit(c, _CHECK_LEVEL)]
         return sorted(misfits, key=lambda column: -column.misfit)
@@ -181,16 +181,16 @@ class Inquiry:
 
     # Rows
 
-    @cached_property
+    @lazy
     def _flagged(self) -> Mask:
         return np.isin(self.sample.index, self.odd.flagged)
 
-    @cached_property
+    @lazy
     def _apart(self) -> Mask:
         boundary = separate_group(white := self.sample.white)
         return boundary.beyond(white) if boundary else np.zeros(len(white), dtype=bool)
 
-    @cached_property
+    @lazy
     def _excess(self) -> float:
         """How much rows far beyond chance add to one variance. A sample may have missed them."""
         n, dim = np.count_nonzero(self.odd.observed), len(self.odd.columns)
@@ -199,7 +199,7 @@ class Inquiry:
         cut = new_row_cut(_CHECK_LEVEL / int(n), self.odd.n, dim)
         return float(np.maximum(self.odd.distance[self.odd.flagged] ** 2 - cut, 0).sum() / n)
 
-    @cached_property
+    @lazy
     def _ordinary_departure(self) -> Departure:
         if not self._flagged.any():
             return self.departure

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from gaussian.core.arrays import Array, as_number, frozen
+from gaussian.core.arrays import Array, Ints, Mask, as_number, frozen
 from gaussian.core.errors import GaussianError
 from gaussian.core.names import Names
 from gaussian.core.normal import Gaussian
 from gaussian.core.rows import as_rows, blocks
 from gaussian.fit.distances import Cut, Distances, cut_for_new_rows
-from gaussian.fit.mcd import Indices, Mask, own_row_cut
+from gaussian.fit.mcd import own_row_cut
 from gaussian.fit.missing import FULL, ROUGH
 from gaussian.fit.reduction import Reduction, reduced_fit
 from gaussian.fit.result import Fit
@@ -26,10 +26,10 @@ class Outliers:
     """Distances are Mahalanobis distances, not their squares, with the divisor n − 1."""
 
     distance: Array  # one per row given; NaN for an empty row
-    flagged: Indices  # sorted
+    flagged: Ints  # sorted
     cutoff: float  # for a complete row; infinite when there are too few rows to judge
     culprits: tuple[str, ...]  # for each flagged row, the column that adds most to its distance
-    observed: Indices  # how many of the columns each row has
+    observed: Ints  # how many of the columns each row has
     columns: Names  # those that do not follow from the others
     n: int  # the rows in the fit that the distances are measured from
     notes: tuple[str, ...] = ()
@@ -125,7 +125,7 @@ def _result(
     )
 
 
-def _culprits(model: Gaussian, distances: Distances, flagged: Indices) -> Indices:
+def _culprits(model: Gaussian, distances: Distances, flagged: Ints) -> Ints:
     """The column whose value is most surprising, given the rest of its row."""
     whitener = np.linalg.inv(model.factor / model.std[:, None])
     pull = np.abs(model.whiten(distances.filled[flagged]) @ whitener)
@@ -140,7 +140,7 @@ def _culprits(model: Gaussian, distances: Distances, flagged: Indices) -> Indice
         basis *= np.take_along_axis(gaps[rows], order, axis=1)[:, None, :]
         precision[rows] = np.square(whitener - basis @ (basis.mT @ whitener)).sum(axis=1)
     surprise = pull / np.sqrt(np.where(gaps, np.inf, precision))
-    worst: Indices = surprise.argmax(axis=1)
+    worst: Ints = surprise.argmax(axis=1)
     return worst
 
 

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 from scipy.special import betaincinv, chdtri, ndtri
 
-from gaussian.core.arrays import Array, require_finite
+from gaussian.core.arrays import Array, Ints, require_finite
 from gaussian.core.errors import GaussianError
 from gaussian.core.rows import as_rows
 from gaussian.diagnostics.odd_rows import Outliers
-from gaussian.fit.mcd import Indices, new_row_cut, own_row_cut
+from gaussian.fit.mcd import new_row_cut, own_row_cut
+from gaussian.fit.moments import Moments
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +23,7 @@ class Quantiles:
     observed: Array
     lower: Array  # with ``upper``, where 95% of Gaussian tables would put each point
     upper: Array
-    rows: Indices  # where each point stands in the table
+    rows: Ints  # where each point stands in the table
 
 
 def qq(values: Any, points: int = 400) -> Quantiles:
@@ -37,7 +38,8 @@ def qq(values: Any, points: int = 400) -> Quantiles:
     seen = require_finite(table[~np.isnan(table)][None], names, "The column")
     if seen.size < 2:
         raise GaussianError(f"A Q-Q plot needs at least 2 values of {names[0]!r}.")
-    mean, std = seen.mean(), seen.std(ddof=1)
+    fitted = Moments.of(seen.T, names).fit()
+    mean, std = fitted.model.mean[0], fitted.sample_std[0]
     return _quantiles(table[:, 0], lambda below: mean + std * ndtri(below), points)
 
 
@@ -70,7 +72,7 @@ def _quantiles(values: Array, law: Callable[[Array], Array], points: int) -> Qua
     return Quantiles(law((ranks + 0.5) / n), values[order[ranks]], lower, upper, order[ranks])
 
 
-def _thinned(n: int, points: int) -> Indices:
+def _thinned(n: int, points: int) -> Ints:
     """Ranks: the ends in full, and between them about evenly along a Gaussian's axis."""
     if n <= points:
         return np.arange(n)

@@ -1,14 +1,13 @@
 """A table as the tests need it: complete, of full rank, and no longer than they can afford."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from gaussian.core.arrays import Array
+from gaussian.core.arrays import Array, Ints
+from gaussian.core.lazy import lazy
 from gaussian.core.names import Names
-from gaussian.fit.mcd import Indices
 from gaussian.fit.moments import Moments
 from gaussian.fit.reduction import reduced_fit
 from gaussian.fit.screening import sample_of, with_gaps_drawn
@@ -20,7 +19,7 @@ _NEARLY_COMPLETE = 0.95
 class Sample:
     values: Array
     names: Names
-    index: Indices  # where these rows stand in the table
+    index: Ints  # where these rows stand in the table
     notes: tuple[str, ...] = ()
 
     @classmethod
@@ -40,7 +39,7 @@ class Sample:
         rows = with_gaps_drawn(fit, reduction.rows(rows))
         return cls(rows, reduction.free, index, (*notes, *reduction.notes))
 
-    @cached_property
+    @lazy
     def white(self) -> Array:
         """The rows with mean zero and the identity as their covariance."""
         return Moments.of(self.values, self.names).fit().model.whiten(self.values)

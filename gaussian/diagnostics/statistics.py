@@ -7,9 +7,10 @@ import numpy as np
 from scipy.special import chdtrc, hyp1f1, ndtr
 
 from gaussian.core.arrays import Array
+from gaussian.core.cores import on_all_cores, product
 from gaussian.core.rows import blocks
 
-_TILE = 256  # pairs of rows are visited in squares that stay in the cache
+_TILE = 512  # pairs of rows are visited in squares that stay in the cache
 
 
 class Statistic(NamedTuple):
@@ -95,15 +96,21 @@ def _kernel_sum(white: Array, squares: Array, b: float) -> float:
     """Σ exp(−b |zᵢ − zⱼ|² / 2) over i < j. Two extra columns make each exponent one product."""
     ones = np.ones(len(white))
     left = b * np.column_stack([white, -squares / 2, ones])
-    right = np.column_stack([white, ones, -squares / 2])
-    total = 0.0
-    for first, second in _tiles(len(white)):
-        kernel = left[first] @ right[second].T
-        np.exp(kernel, out=kernel)
-        if first == second:
-            np.fill_diagonal(kernel, 0)
-        total += float(kernel.sum()) / (2 if first == second else 1)
-    return total
+    right = np.column_stack([white, ones, -squares / 2]).T.copy()
+
+    def tiles_sum(tiles: list[tuple[slice, slice]]) -> float:
+        total, scratch = 0.0, np.empty(min(_TILE, len(white)) ** 2)
+        for first, second in tiles:
+            rows, columns = left[first], right[:, second]
+            kernel = scratch[: len(rows) * columns.shape[1]].reshape(len(rows), -1)
+            np.exp(product(rows, columns, kernel), out=kernel)
+            if first == second:
+                np.fill_diagonal(kernel, 0)
+            total += float(kernel.sum()) / (2 if first == second else 1)
+        return total
+
+    tiles = _tiles(len(white))
+    return sum(on_all_cores(tiles_sum, (tiles[at : at + 4] for at in range(0, len(tiles), 4))))
 
 
 def _tiles(n: int) -> list[tuple[slice, slice]]:

@@ -4,11 +4,10 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from gaussian.core.errors import GaussianError
-from gaussian.core.rows import as_rows
+from gaussian.core.rows import as_rows, subsample
 from gaussian.diagnostics import statistics
 from gaussian.diagnostics.sample import Sample
 from gaussian.diagnostics.statistics import Statistic
-from gaussian.fit.mcd import subsample
 
 PAIRED_ROWS = 5000  # the most rows of which every pair is compared
 _THIRD_MOMENT_WORK = 30_000_000_000  # rows × columns³

@@ -10,9 +10,10 @@ import numpy as np
 from scipy.linalg import solve_triangular
 from scipy.special import betainc, betaln, chdtr
 
-from gaussian.core.arrays import Array
+from gaussian.core.arrays import Array, Mask
 from gaussian.core.normal import Gaussian
-from gaussian.fit.mcd import Mask, log_choices, subsample
+from gaussian.core.rows import subsample
+from gaussian.fit.mcd import log_choices
 
 _TIGHT = 100  # tightness counts from a chance of one in this many
 _LEVEL = 0.005  # about the chance that a Gaussian table has any split as good as the one found
@@ -82,17 +83,22 @@ def _refined(white: Array, directions: Array, steps: int, dim: int | None = None
 def _splits(positions: Array, dim: int | None) -> tuple[Array, Array]:
     """For each line of positions, the best cut and its cost.
 
-    The cost is the variance left within the two sides or, given the table's ``dim``, about the
+    The cost is minus the variance between the two sides or, given the table's ``dim``, about the
     log of the chance that a Gaussian table has so good a split of that size.
     """
     n = positions.shape[1]
     ordered = np.sort(positions, axis=1)
-    below = np.arange(1, n)
-    sums = np.cumsum(ordered - ordered.mean(axis=1, keepdims=True), axis=1)[:, :-1]
-    total = np.maximum(ordered.var(axis=1, keepdims=True), _TINY)
-    cost = 1 - sums * sums / (below * (n - below)) / total
+    below = np.arange(1.0, n)
+    # In place from here, since fresh memory would cost more than the arithmetic.
+    sums = ordered - ordered.mean(axis=1, keepdims=True)
+    total = np.maximum(np.einsum("ij,ij->i", sums, sums)[:, None] / n, _TINY)
+    cost = np.square(np.cumsum(sums, axis=1, out=sums), out=sums)[:, :-1]
+    cost *= -1 / (below * (n - below))
     if dim:
-        cost = (n - dim - 1) / 2 * np.log(np.maximum(cost, _TINY)) + log_choices(n, below)
+        cost /= total
+        np.log1p(np.maximum(cost, _TINY - 1, out=cost), out=cost)
+        cost *= (n - dim - 1) / 2
+        cost += np.cumsum(np.log((n + 1 - below) / below))  # n choose each size
     cost[ordered[:, :-1] == ordered[:, 1:]] = np.inf
     lines, best = np.arange(len(positions)), cost.argmin(axis=1)
     return (ordered[lines, best] + ordered[lines, best + 1]) / 2, cost[lines, best]

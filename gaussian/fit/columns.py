@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
+from gaussian.core.arrays import Ints
 from gaussian.core.errors import GaussianError
 from gaussian.core.names import Names
 from gaussian.core.rows import as_rows
 from gaussian.core.words import listing
-from gaussian.fit.patterns import Ints
 
 
 def require_overlap(together: Ints, n: int, names: Names) -> None:

@@ -143,7 +143,7 @@ class NormalInverseWishart:
         mean = moments.origin + (offset - surprise * (self.kappa / kappa))
         parts = self.shape.factor, upper[1:, 1:].T, surprise * math.sqrt(self.kappa * n / kappa)
         # A proper prior keeps every direction, however thin.
-        blur = None if self.is_proper else patterns.resolution(mean) * math.sqrt(kappa)
+        blur = None if self.is_proper else moments.resolution * math.sqrt(kappa)
         shape = Gaussian.from_factor(mean, np.column_stack(parts), self.names, blur)
         return self._of(shape, kappa, self.df + n)
 

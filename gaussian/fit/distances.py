@@ -7,9 +7,9 @@ from typing import Self
 
 import numpy as np
 
-from gaussian.core.arrays import Array
+from gaussian.core.arrays import Array, Ints, Mask
 from gaussian.core.relations import Dependency
-from gaussian.fit.mcd import Indices, Mask, new_row_cut
+from gaussian.fit.mcd import new_row_cut
 from gaussian.fit.reduction import Reduction
 from gaussian.fit.result import Fit
 
@@ -22,8 +22,8 @@ class Distances:
     rows: Array  # in those columns
     filled: Array  # with conditional means in the gaps, which add nothing to a distance
     squares: Array  # NaN for an empty row
-    observed: Indices  # how many values each row has
-    broken: list[tuple[Dependency, Indices]]
+    observed: Ints  # how many values each row has
+    broken: list[tuple[Dependency, Ints]]
 
     @classmethod
     def of(cls, fit: Fit, reduction: Reduction, values: Array) -> Self:

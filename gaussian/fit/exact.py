@@ -6,11 +6,11 @@ that have all the columns involved whether the relation is exact, and if so impo
 
 import numpy as np
 
-from gaussian.core.arrays import Array
+from gaussian.core.arrays import Array, Mask
 from gaussian.core.errors import GaussianError
 from gaussian.core.names import Names
 from gaussian.core.words import listing
-from gaussian.fit.patterns import Flags, count, triangle
+from gaussian.fit.patterns import count, triangle
 
 # Residual standard deviations, as a share of the variable's own.
 _THIN = 0.03
@@ -69,11 +69,11 @@ class RelationFinder:
                     return relation
         return None
 
-    def _witnessing(self, involved: Flags) -> Flags:
+    def _witnessing(self, involved: Mask) -> Mask:
         """The rows that have all these columns."""
         return np.asarray(~self._gaps[involved].any(axis=0))
 
-    def _exact(self, involved: Flags) -> Array | None:
+    def _exact(self, involved: Mask) -> Array | None:
         """The last involved column in terms of the others, if that leaves only rounding error."""
         if involved.tobytes() in self._rejected:
             return None

@@ -7,9 +7,9 @@ that depend on other columns lose more than their number. The observed informati
 import numpy as np
 from scipy.linalg import lapack
 
-from gaussian.core.arrays import Array
+from gaussian.core.arrays import Array, Ints
 from gaussian.core.factor import row_norms
-from gaussian.fit.patterns import Batch, Ints, count
+from gaussian.fit.patterns import Batch, count
 from gaussian.fit.sweep import Sweep
 
 _MOST_COLUMNS = 40  # the information has d⁴ entries

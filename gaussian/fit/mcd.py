@@ -6,13 +6,10 @@ Every function takes complete rows that are roughly whitened, and returns a mask
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import betaincinv, betaln, chdtr, chdtri
 
-from gaussian.core.arrays import Array
-
-Mask = NDArray[np.bool_]
-Indices = NDArray[np.intp]
+from gaussian.core.arrays import Array, Ints, Mask
+from gaussian.core.rows import subsample
 
 _FLAT = 1e-12  # a variance this far under the largest means that the rows lie in a plane
 _SEARCH_ROWS = 400
@@ -36,13 +33,6 @@ class _Shapes(NamedTuple):
         return bool(self.variances[0, 0] <= _FLAT * max(self.variances[0, -1], 1))
 
 
-def subsample(n: int, limit: int) -> Indices:
-    """At most ``limit`` of ``n`` rows, in their order, and the same ones on every call."""
-    if n <= limit:
-        return np.arange(n)
-    return np.sort(np.random.default_rng(0).choice(n, limit, replace=False))
-
-
 def tightest(rows: Array, size: int, remoteness: Array) -> Mask:
     """The ``size`` rows with the smallest covariance determinant, or more where those are flat.
 
@@ -53,7 +43,7 @@ def tightest(rows: Array, size: int, remoteness: Array) -> Mask:
     while size < n:
         subset = _concentrated(rows, _search(rows, size / n, remoteness), size, steps=2)
         if not _shapes(rows, subset).flat:
-            return np.isin(np.arange(n), subset)
+            return np.bincount(subset[0], minlength=n) > 0
         size = (n + size + 1) // 2
     return np.ones(n, dtype=bool)
 
@@ -143,7 +133,7 @@ def _search(rows: Array, share: float, remoteness: Array) -> Array:
     return shapes.squares[[shapes.log_det.argmin()]]
 
 
-def _concentrated(rows: Array, squares: Array, size: int, steps: int) -> Indices:
+def _concentrated(rows: Array, squares: Array, size: int, steps: int) -> Ints:
     """Refit each subset to its ``size`` nearest rows, which never raises the determinant."""
     subsets = _nearest(squares, size)
     for _ in range(steps - 1):
@@ -153,11 +143,11 @@ def _concentrated(rows: Array, squares: Array, size: int, steps: int) -> Indices
     return subsets
 
 
-def _nearest(squares: Array, size: int) -> Indices:
+def _nearest(squares: Array, size: int) -> Ints:
     return np.sort(squares.argpartition(size - 1, axis=1)[:, :size], axis=1)
 
 
-def _shapes(rows: Array, subsets: Indices) -> _Shapes:
+def _shapes(rows: Array, subsets: Ints) -> _Shapes:
     members = rows.take(subsets, axis=0)
     weights = np.full((1, subsets.shape[1]), 1 / subsets.shape[1])
     means = weights @ members

@@ -16,14 +16,13 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from scipy.linalg import lapack
 
-from gaussian.core.arrays import Array
+from gaussian.core.arrays import Array, Ints
 from gaussian.core.factor import CUT, EPS, correlation, row_norms
 from gaussian.core.names import Names
 from gaussian.core.rows import blocks
 from gaussian.fit import patterns
 from gaussian.fit.exact import NoPeakError, RelationFinder
 from gaussian.fit.information import equivalent_rows
-from gaussian.fit.patterns import Ints
 from gaussian.fit.sweep import Sweep
 
 Progress: TypeAlias = Callable[[float], object]
@@ -56,16 +55,15 @@ class Maximum:
 
 def maximise(
     rows: Array,
-    origin: Array,
+    resolution: Array,
     names: Names,
     together: Ints,
     progress: Progress | None,
     effort: Effort,
 ) -> Maximum:
-    """The fit to weighted rows, about their origin."""
+    """The fit to weighted rows, about their origin. ``resolution`` is their rounding error."""
     observed = together.diagonal()
     mean, std = _column_moments(rows, observed)
-    resolution = patterns.resolution(origin + mean)
     varying = np.flatnonzero(std > resolution)
     triangle = np.vstack([np.append(1, mean), np.zeros(len(mean) + 1)])
     mean_n, cov_n = observed.copy(), together.copy()

@@ -7,8 +7,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from gaussian.core.arrays import Array, frozen
+from gaussian.core.arrays import Array, Mask, frozen
 from gaussian.core.errors import GaussianError
+from gaussian.core.factor import EPS
 from gaussian.core.names import Names
 from gaussian.core.normal import Gaussian
 from gaussian.core.rows import as_rows
@@ -20,6 +21,7 @@ from gaussian.fit.result import Fit
 
 MAX_COLUMNS = 200
 _LARGEST = 1e150  # its square, summed over many rows, is still a float
+_SMALLEST = 1e-140  # of a spread; the square of its 13th digit is still a float
 _FEW_ROWS = 2000  # up to here QR is as quick as cross-products are
 
 
@@ -37,6 +39,7 @@ class Moments:
     origin: Array  # a value from each column, or NaN while it has none
     rows: Array  # weighted rows about that origin: see `patterns`
     empty: int  # rows without any value
+    exact: Mask  # the columns known to hold no rounding error
 
     @classmethod
     def of(cls, rows: Any, names: Iterable[str] | None = None) -> Self:
@@ -51,7 +54,7 @@ class Moments:
             parts = [_condensed(chunk, origin, names) for chunk in chunks]
             condensed = patterns.condense(np.concatenate(parts)) if parts[1:] else parts[0]
         empty = len(values) - patterns.count(condensed)
-        return cls(names, frozen(origin), frozen(condensed), empty)
+        return cls(names, frozen(origin), frozen(condensed), empty, _exact(values, origin))
 
     def __repr__(self) -> str:
         return f"<Moments of {self.n:,} rows of {listing(self.names)}>"
@@ -69,7 +72,8 @@ class Moments:
         moved = other.rows[:, np.append(0, order + 1)]
         moved[:, 1:] += moved[:, :1] * (other.origin[order] - origin)
         rows = patterns.condense(np.concatenate([self.rows, moved]))
-        return Moments(self.names, frozen(origin), frozen(rows), self.empty + other.empty)
+        empty, exact = self.empty + other.empty, self.exact & other.exact[order]
+        return Moments(self.names, frozen(origin), frozen(rows), empty, exact)
 
     def __radd__(self, start: int) -> "Moments":
         return self if start == 0 else NotImplemented
@@ -79,10 +83,21 @@ class Moments:
         """The number of rows that have at least one value."""
         return patterns.count(self.rows)
 
+    @property
+    def resolution(self) -> Array:
+        """The spread that rounding alone gives to each column."""
+        return np.where(self.exact, 0, 4 * EPS * np.abs(self.origin))
+
     def fit(self, progress: Progress | None = None, effort: Effort = FULL) -> Fit:
         """The maximum-likelihood fit. ``progress`` is called with the share of EM that is done."""
         if (n := self.n) < 2:
             raise GaussianError(f"A fit needs at least 2 rows with values, and there are {n}.")
+        spread = np.fmax.reduce(np.abs(self.rows[:, 1:]))
+        if (tiny := np.flatnonzero((spread > 0) & (spread < _SMALLEST))).size:
+            raise GaussianError(
+                f"The values of {listing(self.names.at(tiny))} differ by less than "
+                f"{_SMALLEST:g}, which is too little to fit. Give them in smaller units."
+            )
         if np.isnan(self.rows).any():
             return self._fit_with_gaps(progress, effort)
         model = self._model(patterns.triangle(self.rows) / math.sqrt(n))
@@ -92,7 +107,7 @@ class Moments:
     def _fit_with_gaps(self, progress: Progress | None, effort: Effort) -> Fit:
         together = patterns.seen_together(self.rows)
         require_overlap(together, self.n, self.names)
-        found = maximise(self.rows, self.origin, self.names, together, progress, effort)
+        found = maximise(self.rows, self.resolution, self.names, together, progress, effort)
         model = self._model(found.triangle)
         observed = together.diagonal()
         notes = [
@@ -124,7 +139,7 @@ class Moments:
 
     def _model(self, triangle: Array) -> Gaussian:
         mean = self.origin + triangle[0, 1:] / triangle[0, 0]
-        return Gaussian.from_factor(mean, triangle[1:, 1:].T, self.names, patterns.resolution(mean))
+        return Gaussian.from_factor(mean, triangle[1:, 1:].T, self.names, self.resolution)
 
     def _notes(self, model: Gaussian) -> tuple[str, ...]:
         causes = model.dependencies()
@@ -161,6 +176,14 @@ def _typical(values: Array) -> Array:
     for column in np.flatnonzero(np.isnan(middle)):
         middle[column] = np.fmax.reduce(values[:, column])
     return middle
+
+
+def _exact(values: Array, origin: Array) -> Mask:
+    """Columns without values, and those of large whole numbers, such as timestamps."""
+    exact: Mask = np.isnan(origin)
+    for j in np.flatnonzero((np.abs(origin) > 2**40) & (np.abs(origin) <= 2**53)):
+        exact[j] = not (np.abs(np.modf(values[:, j])[0]) > 0).any()
+    return exact
 
 
 def _condensed(values: Array, origin: Array, names: Names) -> Array:

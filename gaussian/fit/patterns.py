@@ -7,26 +7,15 @@ squared weights still add up to the count.
 """
 
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gaussian.core.arrays import Array
-from gaussian.core.factor import EPS
-
-Ints: TypeAlias = NDArray[np.int64]
-Flags: TypeAlias = NDArray[np.bool_]
+from gaussian.core.arrays import Array, Ints, Mask
 
 _CACHE_CELLS = 2**16
 BATCH_CELLS = 2**20
 # Cross-products square the condition number. Above this eigenvalue they keep eleven digits.
 WELL_CONDITIONED = 1e-5
-
-
-def resolution(mean: Array) -> Array:
-    """The spread that rounding alone gives to values of this size."""
-    return 4 * EPS * np.abs(mean)
 
 
 def with_weights(values: Array, origin: Array) -> Array:
@@ -88,7 +77,7 @@ def _cross_products(values: Array, origin: Array) -> Array:
     return np.tril(lower) + np.tril(lower, -1).T
 
 
-def by_pattern(missing: Flags) -> tuple[Ints, Flags]:
+def by_pattern(missing: Mask) -> tuple[Ints, Mask]:
     """An order with the fewest gaps first, and whether each row in it starts a new pattern."""
     # Packed flat and held byte by byte, since numpy is slow along short rows.
     padded = np.zeros((len(missing), -(-missing.shape[1] // 8) * 8), bool)
@@ -131,7 +120,7 @@ def seen_together(rows: Array) -> Ints:
     for block in np.array_split(rows, rows.size // BATCH_CELLS + 1):
         seen = ~np.isnan(block[:, 1:]) * block[:, :1]
         together += seen.T @ seen
-    return np.rint(together).astype(np.int64)
+    return np.rint(together).astype(np.intp)
 
 
 @dataclass(frozen=True)
@@ -141,7 +130,7 @@ class Batch:
     index: Ints  # where these rows stand in the table
     pattern: Ints  # of each row
     gaps: Ints  # per pattern, its missing columns, padded with observed ones
-    is_gap: Flags  # False for that padding
+    is_gap: Mask  # False for that padding
 
 
 def batches(rows: Array) -> list[Batch]:

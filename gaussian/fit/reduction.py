@@ -1,17 +1,16 @@
 """A table without the columns that are constant or follow from the others."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
-from gaussian.core.arrays import Array
+from gaussian.core.arrays import Array, Ints
 from gaussian.core.errors import GaussianError
+from gaussian.core.lazy import lazy
 from gaussian.core.names import Names
 from gaussian.core.normal import Gaussian
 from gaussian.core.relations import Dependency
 from gaussian.core.words import listing
-from gaussian.fit.mcd import Indices
 from gaussian.fit.missing import ROUGH, Effort
 from gaussian.fit.moments import Moments
 from gaussian.fit.result import Fit
@@ -23,11 +22,11 @@ class Reduction:
 
     model: Gaussian
 
-    @cached_property
+    @lazy
     def relations(self) -> list[Dependency]:
         return self.model.dependencies()
 
-    @cached_property
+    @lazy
     def free(self) -> Names:
         names = self.model.names
         if not (free := names.others(names.positions(each.name for each in self.relations))):
@@ -55,7 +54,7 @@ class Reduction:
             values[rows, columns[gap]] = -known / weights[gap]
         return values[:, names.positions(self.free)]
 
-    def broken(self, values: Array) -> list[tuple[Dependency, Indices]]:
+    def broken(self, values: Array) -> list[tuple[Dependency, Ints]]:
         """Each relation that fails in some rows that have all its values, with those rows."""
         found = []
         for relation in self.relations:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import betaincinv
 
-from gaussian.core.arrays import Array, as_floats, frozen
+from gaussian.core.arrays import Array, Ints, as_floats, frozen
 from gaussian.core.errors import GaussianError
 from gaussian.core.normal import Gaussian
 from gaussian.core.regions import Limits, as_bounds
@@ -18,7 +18,6 @@ from gaussian.core.student import StudentT
 from gaussian.fit.imputation import impute
 from gaussian.fit.intervals import Intervals, confidence
 from gaussian.fit.limits import FittedProbability, probability
-from gaussian.fit.patterns import Ints
 from gaussian.fit.regression import Conditional, Regression, conditional, partial_row_worth, regress
 
 _MOST_ROWS = 2**53
@@ -209,6 +208,6 @@ def _counts(values: Any, field: str, shape: tuple[int, ...], least: int, most: i
     ):
         what = f"{' × '.join(map(str, shape))} whole numbers" if shape else "a whole number"
         raise GaussianError(f"A fit's {field} must be {what} from {least} to {most:,}.")
-    whole = counts.astype(np.int64)
+    whole = counts.astype(np.intp)
     whole.setflags(write=False)
     return whole

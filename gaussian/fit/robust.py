@@ -34,7 +34,7 @@ def robust(rows: Any) -> Fit:
     odd[bulk.sample] = ~bulk.kept
     # The screening keeps a far row if the rest would be singular. Only a constant column is bad.
     stricter = odd | distances.beyond(cut_for_new_rows(bulk.fit, strictest))
-    rest = distances.rows[bulk.sample[~stricter[bulk.sample]]]
+    rest = np.asfortranarray(distances.rows[bulk.sample[~stricter[bulk.sample]]])
     if (np.fmin.reduce(rest, initial=np.inf) < np.fmax.reduce(rest, initial=-np.inf)).all():
         odd = stricter
     odd |= bulk.grouped_among(distances.filled) | distances.breaking()

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gaussian.core.arrays import Array
+from gaussian.core.arrays import Array, Ints, Mask
 from gaussian.core.errors import GaussianError
 from gaussian.core.names import Names
 from gaussian.core.normal import Gaussian
+from gaussian.core.rows import subsample
 from gaussian.fit import mcd
 from gaussian.fit.clusters import Boundary, separate_group
-from gaussian.fit.mcd import Indices, Mask
 from gaussian.fit.missing import ROUGH
 from gaussian.fit.moments import Moments
 from gaussian.fit.reduction import Reduction, reduced_fit
@@ -33,7 +33,7 @@ class Bulk:
 
     reduction: Reduction
     fit: Fit  # of the rows kept, in the free columns
-    sample: Indices
+    sample: Ints
     kept: Mask  # over the sample, like the next
     grouped: Mask
     boundaries: list[Boundary]
@@ -75,13 +75,13 @@ def screen(values: Array, names: Names, alpha: float) -> Bulk:
     return Bulk(reduction, fit, sample, kept, grouped, boundaries, alpha)
 
 
-def sample_of(values: Array, limit: int | None = None) -> Indices:
+def sample_of(values: Array, limit: int | None = None) -> Ints:
     """At most ``limit`` of the rows that hold a value, or as many as a screening can afford."""
     limit = limit or min(_SAMPLE_ROWS, _SAMPLE_CELLS // values.shape[1])
     if not np.isnan(values[:, 0]).any():
-        return mcd.subsample(len(values), limit)
+        return subsample(len(values), limit)
     used = np.flatnonzero(~np.isnan(values).all(axis=1))
-    return used[mcd.subsample(len(used), limit)]
+    return used[subsample(len(used), limit)]
 
 
 def with_gaps_drawn(fit: Fit, rows: Array) -> Array:
@@ -140,18 +140,21 @@ def _screen_complete(
 
 def _column_scores(rows: Array) -> Array:
     """Each cell's distance from its column's median in robust standard deviations; 0 in a gap."""
-    deviations = rows - _medians(rows)
-    spread = 1.4826 * _medians(np.abs(deviations))
-    scores: Array = np.nan_to_num(deviations / np.where(spread > 0, spread, np.inf))
-    return scores
+    columns = np.array(rows.T, order="C")  # numpy is slow along short rows
+    gaps = np.isnan(columns)
+    counts = len(rows) - gaps.sum(axis=1, keepdims=True)
+    columns -= _medians(columns, counts)
+    spread = 1.4826 * _medians(np.abs(columns), counts)
+    columns /= np.where(spread > 0, spread, np.inf)
+    columns[gaps] = 0
+    return columns.T
 
 
-def _medians(rows: Array) -> Array:
+def _medians(columns: Array, counts: Ints) -> Array:
     """Sorting, which puts gaps last, is several times quicker than ``np.nanmedian``."""
-    ordered = np.sort(np.ascontiguousarray(rows.T))
-    counts, columns = np.count_nonzero(~np.isnan(ordered), axis=1), np.arange(len(ordered))
-    middle: Array = (ordered[columns, (counts - 1) // 2] + ordered[columns, counts // 2]) / 2
-    return middle
+    middle = np.take_along_axis(np.sort(columns), np.hstack([counts - 1, counts]) // 2, axis=1)
+    medians: Array = middle.mean(axis=1, keepdims=True)
+    return medians
 
 
 def _most_ties(rows: Array) -> int:

@@ -5,13 +5,13 @@ shortest, subject to the model's exact relations.
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from gaussian.core.arrays import Array
 from gaussian.core.factor import divisor, whitener
+from gaussian.core.lazy import lazy
 from gaussian.core.normal import Gaussian
 from gaussian.core.relations import Relations
 from gaussian.fit.patterns import WELL_CONDITIONED, Batch
@@ -47,11 +47,11 @@ class Sweep:
         no_weight = (0, 0), (1, 0)
         return cls(np.pad(white, no_weight), np.pad(ties, no_weight), np.append(0, blur))
 
-    @cached_property
+    @lazy
     def precision(self) -> Array:
         return self.whitener.T @ self.whitener
 
-    @cached_property
+    @lazy
     def is_benign(self) -> bool:
         """Whether the precision matrix exists and can be used without losing many digits."""
         return not len(self.relations) and self.precision.max() * WELL_CONDITIONED < 1

@@ -171,7 +171,7 @@ def test_bad_input_is_named(act, message):
 
 def test_importing_the_package_stays_light():
     heavy = "{'streamlit', 'plotly', 'pandas', 'scipy.stats'}"
-    code = f"import sys, gaussian; print(sorted({heavy} & set(sys.modules)))"
+    code = f"import sys; from gaussian import *; print(sorted({heavy} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
 
 

@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from numpy.testing import assert_allclose
 from scipy import stats
 
 from gaussian import Gaussian, GaussianError, fit
@@ -144,3 +145,29 @@ def test_a_marginal_keeps_its_intervals():
     assert fitted.marginal(["x3", "x1"]).predict({"x1": 1}).interval("x3") == pytest.approx(
         fitted.marginal(["x1", "x2", "x3"]).marginal(["x3", "x1"]).predict({"x1": 1}).interval("x3")
     )
+
+
+@pytest.mark.parametrize("offset", [1.7e15, -9e15])
+def test_large_whole_numbers_vary_however_close_they_are(offset):
+    rng = np.random.default_rng(0)
+    steps = rng.integers(-2, 3, 90)
+    near = np.column_stack([steps, steps + rng.normal(size=90)])
+    far = near + np.array([offset, 0])
+    assert_allclose(fit.mle(far).model.cov, np.cov(near.T, bias=True))
+    near[:30, 0] = far[:30, 0] = np.nan
+    merged = sum(map(fit.Moments.of, np.split(far, 3))).fit()
+    assert_allclose(merged.model.cov, fit.mle(near).model.cov, rtol=1e-6)
+
+
+def test_a_large_constant_with_rounding_error_stays_constant():
+    assert fit.mle([1e15, 1e15 + 0.125, 1e15, 1e15]).model.rank == 0
+
+
+@pytest.mark.parametrize("n", [20, 5000])
+def test_a_spread_too_small_to_square_is_refused(n):
+    rows = np.random.default_rng(0).normal(size=(n, 2))
+    interval = fit.mle(rows * 1e-135).predict({"x1": 1e-135}).interval("x2")
+    assert_allclose(np.divide(interval, 1e-135), fit.mle(rows).predict({"x1": 1}).interval("x2"))
+    for scale in 1e-160, 1e-300:
+        with pytest.raises(GaussianError, match="'x2' differ by less than"):
+            fit.mle(rows * [1, scale])

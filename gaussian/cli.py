@@ -1,9 +1,10 @@
 """`gaussian` starts the app, and `gaussian fit FILE` fits a table without a browser.
 
-Each command imports what it needs, so that `--help` waits for neither pandas nor Streamlit.
+Each command imports what it needs, so that `--help` waits for none of it.
 """
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -14,6 +15,9 @@ from typing import Any
 from gaussian import GaussianError
 
 REFUSED, UNANSWERED = 1, 2
+# A cap on memory may count what is only reserved: 80 MB for each core's BLAS threads, and 1 GB for
+# Arrow's own allocator. Both libraries read these settings as they load.
+_LEAN = {"OPENBLAS_NUM_THREADS": "1", "ARROW_DEFAULT_MEMORY_POOL": "system"}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -64,11 +68,11 @@ def _serve(options: argparse.Namespace) -> int:
     # `python -m streamlit` would put the working folder on the import path.
     from streamlit.web import cli
 
-    from gaussian import tables
+    from gaussian.tables.limits import MAX_FILE_BYTES, MB
 
     package = Path(__file__).parent
     folder = package / "_app" if (package / "_app").is_dir() else package.parent
-    flags = [f"--server.maxUploadSize={tables.MAX_FILE_BYTES // 2**20}"]
+    flags = [f"--server.maxUploadSize={MAX_FILE_BYTES // MB}"]
     flags += [f"--server.port={options.port}"] * (options.port is not None)
     flags += ["--server.headless=true"] * options.no_browser
     cli.main(["run", str(folder / "app.py"), "--server.address=127.0.0.1", *flags], "streamlit")
@@ -76,12 +80,20 @@ def _serve(options: argparse.Namespace) -> int:
 
 
 def _fit(options: argparse.Namespace) -> int:
+    for name, value in _LEAN.items():
+        os.environ.setdefault(name, value)
+    gc.disable()  # imports leave little garbage, and looking for it takes a fifth of their time
     from gaussian.analysis import command
 
+    gc.freeze()
+    gc.enable()
     try:
         return UNANSWERED if command.run(options) else 0
     except GaussianError as error:
         command.tell(f"gaussian: {error}")
+        return REFUSED
+    except MemoryError:
+        command.tell("gaussian: The memory ran out. --stream, or fewer --columns, needs less.")
         return REFUSED
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

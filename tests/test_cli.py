@@ -130,12 +130,23 @@ def test_the_column_to_group_by_is_not_fitted_unasked(fit, tmp_path):
     assert_allclose(found["groups"]["1.5"]["mean"], ROWS[1::3].mean())
 
 
-def test_help_waits_for_neither_pandas_nor_streamlit():
+def test_help_waits_for_no_large_import():
     command = [sys.executable, "-c", "import sys, gaussian.cli; print(*sys.modules)"]
-    assert not {"pandas", "streamlit"} & set(subprocess.check_output(command, text=True).split())
+    assert not {"numpy", "streamlit"} & set(subprocess.check_output(command, text=True).split())
 
 
 def test_row_numbers_are_not_fitted_while_the_only_measurement_is_in_question(fit, tmp_path):
     (path := tmp_path / "t.csv").write_text("id,mass\n1,5.1\n2,-999\n3,4.8\n4,5.3\n5,5.0\n")
     printed, asked = fit(path, status=2)
     assert (printed, "--answer=mass=gap" in asked) == ("", True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
+def test_a_stream_reserves_less_than_a_cap_on_its_data():
+    script = (
+        "import sys; from gaussian import cli; cli.main(sys.argv[1:]);"
+        "print(open('/proc/self/status').read().partition('VmData:')[2].split()[0])"
+    )
+    command = [sys.executable, "-c", script, "fit", PENGUINS, "--stream"]
+    kilobytes = subprocess.check_output(command, text=True, env={}).split()[-1]
+    assert int(kilobytes) < 400_000

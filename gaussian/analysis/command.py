@@ -14,14 +14,15 @@ from gaussian import GaussianError, tables
 from gaussian.analysis import Choices, Report, first_columns, printing, streaming
 from gaussian.analysis.first_fit import RowSample
 from gaussian.tables import Question, Table
+from gaussian.tables.limits import MAX_FILE_BYTES, MB
 
-_SLOW_BYTES = 20_000_000  # a larger file shows its progress from the start
+_SLOW_BYTES = 20 * MB  # a larger file shows its progress from the start
 
 
 def run(options: Namespace) -> bool:
     """Print the fit. Returns whether a column that was wanted still waits for an answer."""
     size = options.file.stat().st_size if options.file.is_file() else 0
-    streams = options.stream or size > tables.MAX_FILE_BYTES
+    streams = options.stream or size > MAX_FILE_BYTES
     job = _Job(options, size)
     try:
         text = job.streamed() if streams else job.in_memory()
@@ -118,7 +119,7 @@ class _Job:
         if self.options.robust:
             raise GaussianError(
                 "The robust fit needs all rows at once, so it cannot be streamed. Leave out "
-                f"--robust, or fit at most {tables.MAX_FILE_BYTES // 2**20} MB without --stream."
+                f"--robust, or fit at most {MAX_FILE_BYTES // MB} MB without --stream."
             )
         with tqdm(
             total=self.size, unit="B", unit_scale=True, delay=1, mininterval=0.5, leave=False

@@ -1,6 +1,7 @@
 """`gaussian fit`, beside a pandas script that only reads and fits, and on a file of 2 GB."""
 
 import json
+import resource
 import subprocess
 import sys
 import tempfile
@@ -24,15 +25,18 @@ print(json.dumps({"mean": table.mean().tolist(), "cov": table.cov(ddof=0).values
 # A child's peak starts from its parent's size, so a small process stands between us.
 METER = """
 import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True)
+cap, *command = sys.argv[1:]
+resource.setrlimit(resource.RLIMIT_DATA, (int(cap), int(cap)))
+subprocess.run(command, check=True)
 print(1024 * resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 
 
-def run(*command):
+def run(*command, cap=resource.RLIM_INFINITY):
     """Seconds, peak bytes, and the mean and covariance that the command prints."""
     started = time.perf_counter()
-    done = subprocess.run([sys.executable, "-c", METER, *command], capture_output=True, text=True)
+    metered = [sys.executable, "-c", METER, str(cap), *command]
+    done = subprocess.run(metered, capture_output=True, text=True)
     seconds = time.perf_counter() - started
     assert not done.returncode, done.stderr[-2000:]
     printed, peak = done.stdout.rstrip().rsplit("\n", 1)
@@ -64,8 +68,8 @@ def streamed(path):
     for gaps in 0, 0.1:
         rows = files.rows_in(1.01 * HUGE, 10, gaps=gaps)
         write(path, rows, gaps=gaps)
-        seconds, peak, answer = run(GAUSSIAN, "fit", path, "--json")
-        assert peak < CAP  # resident memory, as a container's cap counts it
+        seconds, peak, answer = run(GAUSSIAN, "fit", path, "--json", cap=CAP)
+        assert peak < CAP  # a container's cap counts resident memory, libraries and all
         model = fit.mle(pd.concat(map(pd.DataFrame, files.blocks(rows, 10, gaps=gaps)))).model
         difference = np.abs(answer / np.append(model.mean, model.cov) - 1).max()
         size = f"{path.stat().st_size / 1e9:.2f} GB, {rows:,} × 10"
@@ -78,7 +82,9 @@ def main():
         header = ["Table", "Fit, verdict and odd rows", "--stream", "pandas, the fit alone"]
         print_table("The command", [*header, "Times faster"], in_memory(path))
         header = ["File", "Gaps", "Time", "Peak memory", "Relative difference from in memory"]
-        print_table(f"Streaming (target: under {CAP // 10**6} MB)", header, streamed(path))
+        print_table(
+            f"Streaming, capped at {CAP // 10**6} MB", header, streamed(path)
+        )
 
 
 if __name__ == "__main__":

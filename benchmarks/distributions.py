@@ -8,11 +8,9 @@ from scipy import integrate, stats
 from scipy.special import ndtr
 
 from benchmarks.r_peer import has_r, run_r
-from benchmarks.timing import best_time, duration, print_table
+from benchmarks.timing import BUDGET, HEADER, duration, flat, line, moments, print_table
 from gaussian import Gaussian, LinearGaussian, StudentT, share
 
-BUDGET = 0.3
-HEADER = ["Work", "Size", "Ours", "Fastest peer", "Its time", "Times faster"]
 BOXES = 8
 
 
@@ -22,29 +20,12 @@ def parameters(d, seed=0):
     return rng.normal(size=d), root @ root.T / d + np.eye(d) / 2
 
 
-def flat(*parts):
-    return np.concatenate([np.ravel(part) for part in parts])
-
-
-def line(work, size, ours, peers, summary=np.asarray, rtol=1e-8, atol=1e-10):
-    """``peers`` maps a name to a function, or to its time and answer. All must agree with us."""
-    times = {}
-    for name, peer in peers.items():
-        times[name], answer = (best_time(peer, BUDGET), peer()) if callable(peer) else peer
-        np.testing.assert_allclose(summary(ours()), summary(answer), rtol, atol)
-    own = best_time(ours, BUDGET)
-    if not times:
-        return work, size, duration(own), "none", "", ""
-    best = min(times, key=times.get)
-    return work, size, duration(own), best, duration(times[best]), f"{times[best] / own:.2f}"
-
-
 def density(n, d):
     mean, cov = parameters(d)
     rows = np.random.default_rng(1).normal(size=(n, d))
     peers = {"SciPy": partial(stats.multivariate_normal(mean, cov).logpdf, rows)}
     if has_r("mvtnorm"):
-        setup = f"rows <- x[-(1:{d + 1}), ]; sigma <- unname(x[2:{d + 1}, ])"
+        setup = f"rows <- as.matrix(x[-(1:{d + 1}), ]); sigma <- matrix(x[2:{d + 1}, ], {d})"
         work = "dmvnorm(rows, x[1, ], sigma, log = TRUE)"
         table = np.vstack([mean, cov, rows])
         peers["mvtnorm"] = run_r("mvtnorm", table, work, "result", BUDGET, setup)
@@ -58,16 +39,16 @@ def sampling(n, d):
     ours = partial(Gaussian(mean, cov).sample, n, 0)
     peers = {"numpy": draw, "numpy, Cholesky": partial(draw, method="cholesky")}
 
-    def moments(rows):
+    def summary(rows):
         return flat(rows.mean(axis=0), np.cov(rows.T))
 
-    return line("sample", f"{n:,} × {d}", ours, peers, moments, atol=12 * cov.max() / n**0.5)
+    return line("sample", f"{n:,} × {d}", ours, peers, summary, atol=12 * cov.max() / n**0.5)
 
 
 def bulk():
-    for n, d in (1000, 3), *((10**6, d) for d in (2, 5, 10)), (10**5, 30), (10**6, 100):
+    for n, d in (1000, 3), *((10**6, d) for d in (1, 2, 5, 10)), (10**5, 30), (10**6, 100):
         yield density(n, d)
-    for n, d in (1000, 3), *((10**6, d) for d in (2, 5, 10)), (10**5, 100):
+    for n, d in (1000, 3), *((10**6, d) for d in (1, 2, 3, 5, 10)), (10**5, 100):
         yield sampling(n, d)
     for n, d in (1000, 3), (10**6, 10):
         (mean, cov), size = parameters(d), f"{n:,} × {d}"
@@ -76,6 +57,19 @@ def bulk():
         yield line("mahalanobis", size, partial(model.mahalanobis, rows), peers)
         peers = {"SciPy": partial(stats.multivariate_t(mean, cov, 5).logpdf, rows)}
         yield line("StudentT.logpdf", size, partial(StudentT(mean, cov, 5).logpdf, rows), peers)
+        yield line("StudentT.sample", size, partial(StudentT(mean, cov, 5).sample, n, 0))
+        peers = {"SciPy": partial(stats.multivariate_normal(mean, cov).pdf, rows)}
+        yield line("pdf", size, partial(model.pdf, rows), peers, atol=0)
+        peers = {"SciPy": partial(whitened, rows, mean, np.linalg.cholesky(cov))}
+        yield line("whiten", size, partial(model.whiten, rows), peers)
+    for n, d in (10**6, 1), (100, 2), (10, 5):
+        (mean, cov), rows = parameters(d), np.random.default_rng(1).normal(size=(n, d))
+        peers = {"SciPy": partial(stats.multivariate_normal(mean, cov, seed=0).cdf, rows)}
+        yield line("cdf", f"{n:,} × {d}", partial(Gaussian(mean, cov).cdf, rows), peers, atol=1e-4)
+
+
+def whitened(rows, mean, lower):
+    return stats.Covariance.from_cholesky(lower).whiten(rows - mean)
 
 
 def numpy_distances(rows, mean, precision):
@@ -89,9 +83,6 @@ def algebra(d):
     model, other, point = Gaussian(mean, cov), Gaussian(other_mean, other_cov), other_mean
     frozen, names, size = stats.multivariate_normal, model.names, f"{d} variables"
     sensor, text = LinearGaussian(other_cov, other), share.dumps(model)
-
-    def moments(found):
-        return flat(found.mean, found.cov)
 
     def conditional():
         gain = np.linalg.solve(cov[:half, :half], cov[:half, half:]).T
@@ -133,13 +124,48 @@ def algebra(d):
         "posterior": (partial(sensor.posterior, model, point), posterior),
     }
     for work, (ours, theirs) in models.items():
-        yield line(work, size, ours, {formula: theirs}, moments)
+        yield line(work, size, ours, {formula: theirs}, moments, atol=1e-10)
     yield line("kl", size, partial(model.kl, other), {"numpy": divergence})
     axes = {"numpy": lambda: np.linalg.eigh(cov)[0][::-1] ** 0.5}
     yield line("principal_axes", size, lambda: model.principal_axes().std, axes)
     central = {"SciPy": partial(stats.norm.interval, 0.95, mean[0], cov[0, 0] ** 0.5)}
     yield line("interval", size, partial(model.interval, names[0]), central)
-    yield line("share.dumps and loads", size, lambda: share.dumps(share.loads(text)), {})
+    yield line("share.dumps and loads", size, lambda: share.dumps(share.loads(text)))
+
+
+def without_peers(d):
+    (mean, cov), (point, matrix) = parameters(d), parameters(d, seed=1)
+    model, student = Gaussian(mean, cov), StudentT(mean, cov, 5)
+    (a, b, *_), given = model.names, model.names[: d // 2]
+    sensor = LinearGaussian(matrix, model)
+    singular = model.affine(np.vstack([np.eye(d), np.ones(d)]))
+    calls = {
+        "from_correlation": partial(Gaussian.from_correlation, mean, model.std, model.corr),
+        "from_precision": partial(Gaussian.from_precision, mean, cov),
+        "from_factor": partial(Gaussian.from_factor, mean, matrix),
+        "Build, precision and partial_corr": lambda: Gaussian(mean, cov).partial_corr,
+        "renamed, and dependencies": lambda: singular.renamed(singular.names).dependencies(),
+        "widened": partial(model.widened, 2),
+        "with_mean": partial(model.with_mean, a, 1),
+        "with_variance": partial(model.with_variance, a, 2),
+        "with_correlation": partial(model.with_correlation, a, b, model.corr[0, 1] / 2),
+        "correlation_range": partial(model.correlation_range, a, b),
+        "slopes": partial(model.slopes, given),
+        "explained": partial(model.explained, given),
+        "marginal, and ellipse": lambda: model.marginal([a, b]).ellipse(0.95),
+        "marginal, and curve": lambda: model.marginal([a]).curve(),
+        "to_scipy": model.to_scipy,
+        "joint": partial(sensor.joint, model),
+        "posteriors": partial(sensor.posteriors, model, point),
+        "surprise": partial(sensor.surprise, model, point),
+        "likelihood": partial(sensor.likelihood, point, mean, model.std),
+        "only": partial(sensor.only, ["y1"]),
+        "LinearGaussian.marginal": partial(sensor.marginal, model, given),
+        "StudentT.condition": partial(student.condition, dict(zip(given, point, strict=False))),
+        "StudentT.interval": partial(student.interval, a),
+        "StudentT.marginal, and curve": lambda: student.marginal([a]).curve(),
+    }
+    return (line(work, f"{d} variables", call) for work, call in calls.items())
 
 
 def one_factor_box(d, reach, seed):
@@ -210,7 +236,8 @@ def boxes():
 
 def main():
     print_table("Densities and draws", HEADER, bulk())
-    print_table("Algebra", HEADER, (row for d in (2, 200) for row in algebra(d)))
+    for title, lines in ("Algebra", algebra), ("Algebra without peers", without_peers):
+        print_table(title, HEADER, (row for d in (2, 200) for row in lines(d)))
     header = ["Variables", "Inside", "True RMS error", "Ours", "SciPy", "mvtnorm"]
     print_table(f"Box probability at equal error, over {BOXES} boxes", header, boxes())
 

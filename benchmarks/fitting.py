@@ -1,6 +1,5 @@
 """Every operation of ``gaussian.fit`` but the robust fit, beside its fastest peer."""
 
-import tracemalloc
 from functools import partial
 
 import numpy as np
@@ -8,11 +7,20 @@ import pandas as pd
 from scipy import stats
 
 from benchmarks.r_peer import has_r, run_r
-from benchmarks.timing import best_time, duration, print_table
-from gaussian import Gaussian, fit
-
-BUDGET = 0.3
-HEADER = ["Work", "Size", "Ours", "Peer", "Its time", "Times faster"]
+from benchmarks.timing import (
+    BUDGET,
+    HEADER,
+    best_time,
+    duration,
+    flat,
+    line,
+    moments,
+    print_table,
+    size_of,
+    working_memory,
+)
+from gaussian import Gaussian, analysis, fit
+from gaussian.analysis import exports
 
 
 def table(n, d, gaps=0.0):
@@ -22,51 +30,26 @@ def table(n, d, gaps=0.0):
     return rows
 
 
-def flat(*parts):
-    return np.concatenate([np.ravel(part) for part in parts])
+def numpy_moments(rows):
+    return flat(rows.mean(axis=0), np.cov(rows.T, bias=True))
 
 
-def parameters(model):
-    return flat(model.mean, model.cov)
+def complete_fit(rows, work="mle", fitter=fit.mle):
+    peers = {"mean and np.cov": partial(numpy_moments, np.asarray(rows))}
+    return line(work, size_of(rows), lambda: moments(fitter(rows).model), peers)
 
 
-def line(work, rows, ours, peer=None, seconds=None, answer=None, rtol=1e-8):
-    """One row of a table. Our answer must agree with the peer's before the times are compared."""
-    if peer:
-        np.testing.assert_allclose(ours(), answer, rtol=rtol, atol=1e-12)
-    own = best_time(ours, BUDGET)
-    against = [peer, duration(seconds), f"{seconds / own:.3g}"] if peer else ["none", "", ""]
-    return [work, f"{len(rows):,} × {rows.shape[1]}", duration(own), *against]
-
-
-def versus(work, rows, ours, peer, theirs, rtol=1e-8):
-    return line(work, rows, ours, peer, best_time(theirs, BUDGET), theirs(), rtol)
-
-
-def complete_fit(rows, work="mle"):
-    values = np.asarray(rows)
-    return versus(
-        work,
-        rows,
-        lambda: parameters(fit.mle(rows).model),
-        "mean and np.cov",
-        lambda: flat(values.mean(axis=0), np.cov(values.T, bias=True)),
-    )
+def in_chunks(rows):
+    return sum(map(fit.Moments.of, np.split(rows, 20))).fit()
 
 
 def fit_with_gaps(rows):
     """lavaan stops its EM earlier than we do, which limits the agreement."""
     work = 'lavCor(as.data.frame(x), missing = "ml", output = "fit")'
     answer = 'unlist(lavInspect(result, "est")[c("nu", "theta")])'
-    seconds, theirs = run_r("lavaan", rows, work, answer, BUDGET)
+    peers = {"lavaan": run_r("lavaan", rows, work, answer, BUDGET)}
     return line(
-        "mle, 10% gaps",
-        rows,
-        lambda: parameters(fit.mle(rows).model),
-        "lavaan",
-        seconds,
-        theirs,
-        1e-4,
+        "mle, 10% gaps", size_of(rows), lambda: moments(fit.mle(rows).model), peers, rtol=1e-4
     )
 
 
@@ -75,14 +58,7 @@ def fits():
         yield complete_fit(table(n, d))
     for d in 2, 10:
         yield complete_fit(pd.DataFrame(table(10**6, d)), "mle, DataFrame")
-    rows = table(10**6, 10)
-    yield versus(
-        "Moments, 20 chunks",
-        rows,
-        lambda: parameters(sum(map(fit.Moments.of, np.split(rows, 20))).fit().model),
-        "mean and np.cov",
-        lambda: flat(rows.mean(axis=0), np.cov(rows.T, bias=True)),
-    )
+    yield complete_fit(table(10**6, 10), "Moments, 20 chunks", in_chunks)
     if has_r("lavaan"):
         for n, d in (200, 4), (10**5, 10):
             yield fit_with_gaps(table(n, d, 0.1))
@@ -117,50 +93,39 @@ def questions(n, d):
     fitted, column = fit.mle(rows), rows[:, :1]
     model, names = fitted.model, fitted.model.names
     given = dict(zip(names[:-1], rows[0], strict=False))
-    design = np.column_stack([np.ones(n), rows[:, :-1]])
+    design, size = np.column_stack([np.ones(n), rows[:, :-1]]), size_of(rows)
+    mu, sigma = np.linspace(9, 11, 10), np.linspace(1, 2, 10)[:, None]
 
     def intervals():
         found = fit.mle(rows).intervals()
         return flat(found.mean, found.std, found.corr[np.triu_indices(d, 1)])
 
-    yield versus("mle and intervals", rows, intervals, "SciPy", partial(scipy_intervals, rows))
-    yield versus(
-        "mle and regress",
-        rows,
-        lambda: fit.mle(rows).regress(names[-1], names[:-1]).coefficients,
-        "np.linalg.lstsq",
-        lambda: np.linalg.lstsq(design, rows[:, -1])[0][1:],
-    )
+    def slopes():
+        return fit.mle(rows).regress(names[-1], names[:-1]).coefficients
+
+    def prediction():
+        return fit.mle(rows).predict(given).interval(names[-1])
+
+    def surface():
+        return fit.log_likelihood_surface(fit.mle(column), mu, sigma)
+
+    yield line("mle and intervals", size, intervals, {"SciPy": partial(scipy_intervals, rows)})
+    peers = {"np.linalg.lstsq": lambda: np.linalg.lstsq(design, rows[:, -1])[0][1:]}
+    yield line("mle and regress", size, slopes, peers)
     if has_r("stats"):
         work = f'f <- as.data.frame(x); predict(lm(x{d} ~ ., f), f[1, ], interval = "prediction")'
-        yield line(
-            "mle and predict",
-            rows,
-            lambda: fit.mle(rows).predict(given).interval(names[-1]),
-            "R's lm",
-            *run_r("stats", rows, work, "result[2:3]", BUDGET),
-        )
-    yield versus(
-        "impute",
-        gappy,
-        lambda: fitted.impute(gappy)[0],
-        "numpy by pattern, without std",
-        lambda: numpy_impute(model, gappy),
-    )
-    mu, sigma = np.linspace(9, 11, 10), np.linspace(1, 2, 10)[:, None]
-    yield versus(
-        "mle and log_likelihood_surface",
-        column,
-        lambda: fit.log_likelihood_surface(fit.mle(column), mu, sigma),
-        "SciPy",
-        lambda: [[stats.norm.logpdf(column, m, s).sum() for m in mu] for s in sigma],
-    )
+        peers = {"R's lm": run_r("stats", rows, work, "result[2:3]", BUDGET)}
+        yield line("mle and predict", size, prediction, peers)
+    peers = {"numpy by pattern, without std": partial(numpy_impute, model, gappy)}
+    yield line("impute", size, lambda: fitted.impute(gappy)[0], peers)
+    peers = {"SciPy": lambda: [[stats.norm.logpdf(column, m, s).sum() for m in mu] for s in sigma]}
+    yield line("mle and log_likelihood_surface", size_of(column), surface, peers)
     limits = {name: model.interval(name, 0.999) for name in names[:3]}
-    yield line("probability with its interval, 3 limits", rows, lambda: fitted.probability(limits))
-    yield line("predict", rows, lambda: fitted.predict(given))
-    yield line("extrapolates", rows, lambda: fitted.extrapolates(given))
-    yield line("marginal", rows, lambda: fitted.marginal(names[:2]))
-    yield line("well_observed", gappy, lambda: fit.well_observed(gappy, 10))
+    yield line("probability with its interval, 3 limits", size, lambda: fitted.probability(limits))
+    yield line("predict", size, lambda: fitted.predict(given))
+    yield line("extrapolates", size, lambda: fitted.extrapolates(given))
+    yield line("marginal", size, lambda: fitted.marginal(names[:2]))
+    yield line("well_observed", size, lambda: fit.well_observed(gappy, 10))
 
 
 def updates(n, d):
@@ -177,26 +142,38 @@ def updates(n, d):
         mean = rows.mean(axis=0)
         return identity + n * np.cov(rows.T, bias=True) + n / (n + 1) * np.outer(mean, mean)
 
-    yield versus(
-        "posterior_mean",
-        rows,
-        lambda: parameters(fit.posterior_mean(rows, prior, known)),
-        "numpy, unchecked",
-        numpy_mean,
-    )
-    yield versus("update", rows, lambda: law.update(rows).scale, "numpy, unchecked", numpy_scale)
-    yield line("log_evidence", rows, lambda: law.log_evidence(rows))
-    posterior = law.update(rows)
+    def mean():
+        return moments(fit.posterior_mean(rows, prior, known))
+
+    size, posterior = size_of(rows), law.update(rows)
+    yield line("posterior_mean", size, mean, {"numpy, unchecked": numpy_mean})
+    yield line("update", size, lambda: law.update(rows).scale, {"numpy, unchecked": numpy_scale})
+    yield line("log_evidence", size, lambda: law.log_evidence(rows))
     for method in posterior.predictive, posterior.mean_distribution, posterior.std_intervals:
-        yield line(method.__name__, rows, method)
+        yield line(method.__name__, size, method)
+
+
+def reports(n, d):
+    """A new report remembers nothing, so its first line holds all the fitting and judging."""
+    read, size = analysis.simulated_table(fit.mle(table(100, d)).model, n), f"{n:,} × {d}"
+    choices = analysis.Choices(analysis.first_columns(read)[0])
+    report, name = analysis.Report(read, choices), choices.columns[0]
+    calls = {
+        "Report, and its verdict": lambda: analysis.Report(read, choices).verdict,
+        "first_columns": partial(analysis.first_columns, read),
+        "predict": partial(analysis.predict, report, {name: 10}),
+        "probability": partial(analysis.probability, report, {name: (7, 13)}),
+        "score": partial(analysis.score, report, read),
+        "annotated, as_csv": lambda: exports.as_csv(exports.annotated(report)),
+    }
+    return (line(work, size, call) for work, call in calls.items())
 
 
 def cost(rows):
-    tracemalloc.start()
-    assert fit.mle(rows).converged
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return best_time(lambda: fit.mle(rows), BUDGET), peak
+    def work():
+        assert fit.mle(rows).converged
+
+    return best_time(work, BUDGET), working_memory(work)
 
 
 def growth():
@@ -221,7 +198,8 @@ def growth():
 
 def main():
     print_table("Fitting", HEADER, fits())
-    for title, lines in ("Questions to a fit", questions), ("Bayesian updates", updates):
+    parts = {"Questions to a fit": questions, "Bayesian updates": updates, "Reports": reports}
+    for title, lines in parts.items():
         print_table(
             title, HEADER, (row for size in [(100, 4), (10**6, 10)] for row in lines(*size))
         )

@@ -93,6 +93,21 @@ def require_finite(array: Array, names: Sequence[str], what: str) -> Array:
     return array
 
 
+def as_generator(seed: Seed) -> np.random.Generator:
+    try:
+        return np.random.default_rng(seed)
+    except (TypeError, ValueError):
+        raise GaussianError(
+            f"The seed must be a whole number from 0, or a numpy Generator, not {seed!r:.40}."
+        ) from None
+
+
+def require_kind(value: object, kind: type, what: str) -> None:
+    if not isinstance(value, kind):
+        hint = " Give its .model." * isinstance(getattr(value, "model", None), kind)
+        raise GaussianError(f"{what} must be a {kind.__name__}, not {type(value).__name__}.{hint}")
+
+
 def require_level(level: float) -> float:
     if not 0 < (level := as_number(level, "The level")) < 1:
         raise GaussianError(f"The level must lie between 0 and 1, such as 0.95, not {level:g}.")

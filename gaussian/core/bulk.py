@@ -1,15 +1,18 @@
-"""Distances and draws for many rows, in blocks that the cores share."""
+"""Distances, whitening and draws for many rows, in blocks that the cores share."""
 
+import math
+from collections.abc import Callable
 from typing import Literal
 
 import numpy as np
 
-from gaussian.core.arrays import Array
+from gaussian.core.arrays import Array, Ints
 from gaussian.core.cores import on_all_cores, product, triangular_product
 from gaussian.core.rows import blocks
 
 _STREAM_CELLS = 2**18  # for each generator; fixed, so that the number of cores changes no draw
 _BLOCK_CELLS = 2**18  # with fewer, threads spend their time passing the interpreter's lock
+_SHARED_CELLS = 2**22  # a smaller table is done sooner by one thread, in its own cache
 _RUN = 128  # rows that are shifted as one
 
 
@@ -32,32 +35,53 @@ def squared_lengths(points: Array, mean: Array, whitener: Array, triangular: boo
             multiply(_shifted(block, -mean, deviations), columns, white)
             np.einsum("ij,ij->i", white, white, out=squares[part])
 
-    on_all_cores(measure, blocks(len(points), len(mean), _BLOCK_CELLS))
+    _by_block(measure, points)
     return squares
+
+
+def whitened(points: Array, mean: Array, whitener: Array) -> Array:
+    """W (x − μ) for each row x."""
+    white, columns = np.empty((len(points), len(whitener))), whitener.T.copy()
+
+    def whiten(part: slice) -> None:
+        product(_shifted(points[part], -mean, np.empty_like(points[part])), columns, white[part])
+
+    _by_block(whiten, points)
+    return white
 
 
 def draw(mean: Array, factor: Array, n: int, rng: np.random.Generator) -> Array:
     """``n`` rows of mean + factor @ z. Every variable takes a draw, whatever the rank."""
-    rows, upper = np.empty((n, len(mean))), factor.T.copy()
+    dim, upper = len(mean), factor.T.copy()
+    rows = np.empty((n, dim))
     cells = rows.reshape(-1)
+
+    def correlate(block: Array) -> Array:
+        deviations = triangular_product(block[:, : len(upper)], upper, np.empty_like(block))
+        return _shifted(deviations, mean, block)
+
+    def fill(stream: tuple[int, Ints]) -> None:
+        start, seed = stream
+        stop = start + _STREAM_CELLS
+        np.random.Generator(np.random.SFC64(seed)).standard_normal(out=cells[start:stop])
+        correlate(rows[math.ceil(start / dim) : stop // dim])
+
     if len(cells) <= _STREAM_CELLS:
         rng.standard_normal(out=cells)
-    else:
-        parts = np.split(cells, range(_STREAM_CELLS, len(cells), _STREAM_CELLS))
-        on_all_cores(_fill, zip(parts, rng.integers(2**63, size=(len(parts), 2)), strict=True))
-
-    def correlate(part: slice) -> None:
-        block = rows[part]
-        deviations = triangular_product(block[:, : len(upper)], upper, np.empty_like(block))
-        _shifted(deviations, mean, block)
-
-    on_all_cores(correlate, blocks(n, len(mean), _BLOCK_CELLS))
+        return correlate(rows)
+    starts = range(0, len(cells), _STREAM_CELLS)
+    on_all_cores(fill, zip(starts, rng.integers(2**63, size=(len(starts), 2)), strict=True))
+    shared = [start // dim for start in starts if start % dim]  # by two streams
+    rows[shared] = correlate(rows[shared])
     return rows
 
 
-def _fill(stream: tuple[Array, np.ndarray]) -> None:
-    cells, seed = stream
-    np.random.Generator(np.random.SFC64(seed)).standard_normal(out=cells)
+def _by_block(work: Callable[[slice], None], table: Array) -> None:
+    if table.size > _SHARED_CELLS:
+        on_all_cores(work, blocks(len(table), table.shape[1], _BLOCK_CELLS))
+    else:
+        for part in blocks(*table.shape):
+            work(part)
 
 
 def _shifted(rows: Array, by: Array, out: Array) -> Array:

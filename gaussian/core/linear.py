@@ -1,7 +1,7 @@
 """A linear measurement with Gaussian noise, and its inversion by Bayes' theorem."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from scipy.special import chdtrc
 
 from gaussian.core import factor as roots
-from gaussian.core.arrays import Array, as_map, as_vector, frozen
+from gaussian.core.arrays import Array, as_map, as_vector, frozen, require_kind
 from gaussian.core.errors import GaussianError
 from gaussian.core.names import Names
 from gaussian.core.normal import Gaussian
@@ -41,11 +41,10 @@ class LinearGaussian:
 
     matrix: Array
     noise: Gaussian
-    _as_given: Any  # a DataFrame is matched to each prior by its column names
+    _as_given: Any = field(repr=False)  # a DataFrame is matched to each prior by column name
 
     def __init__(self, matrix: ArrayLike, noise: Gaussian) -> None:
-        if not isinstance(noise, Gaussian):
-            raise GaussianError("The noise must be a Gaussian, such as Gaussian(0, variance).")
+        require_kind(noise, Gaussian, "The noise")
         if noise.names == Names.of(None, noise.dim):
             noise = noise.renamed(Names.of(None, noise.dim, prefix="y"))
         checked = frozen(as_map(matrix, "The matrix", rows=noise.names))
@@ -54,6 +53,7 @@ class LinearGaussian:
 
     def joint(self, prior: Gaussian) -> Gaussian:
         """p(x, y)."""
+        require_kind(prior, Gaussian, "The prior")
         if shared := [name for name in self.noise.names if name in prior.names]:
             raise GaussianError(
                 f"Both the prior and the noise have {listing(shared)}. Rename the noise."
@@ -66,6 +66,7 @@ class LinearGaussian:
 
     def posterior(self, prior: Gaussian, y: Any) -> Gaussian:
         """p(x | y)."""
+        require_kind(prior, Gaussian, "The prior")
         measured = self.noise.names
         while not set(measured).isdisjoint(prior.names):  # a sensor may read x under x's name
             measured = Names(f"measured {name}" for name in measured)
@@ -142,6 +143,7 @@ class LinearGaussian:
         return as_vector(points[0], "The observation", self.noise.names)
 
     def _matched(self, prior: Gaussian) -> Array:
+        require_kind(prior, Gaussian, "The prior")
         return as_map(self._as_given, "The matrix", self.noise.names, prior.names)
 
     def _stacked(self, prior: Gaussian, names: Names) -> Gaussian:

@@ -8,13 +8,14 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import erfinv, gammaincinv, ndtr
+from scipy.special import erfinv, gammaincinv
 
 from gaussian.core import bulk, regions
 from gaussian.core import factor as roots
 from gaussian.core.arrays import (
     Array,
     Seed,
+    as_generator,
     as_map,
     as_mean,
     as_number,
@@ -23,6 +24,7 @@ from gaussian.core.arrays import (
     frozen,
     require_count,
     require_finite,
+    require_kind,
     require_level,
 )
 from gaussian.core.errors import GaussianError
@@ -231,21 +233,16 @@ class Gaussian:
         """The probability that every variable is at or under its value in ``x``."""
         points, single = as_points(x, self.names)
         require_finite(np.where(np.isinf(points), 0, points).T, self.names, "A point")
-        if self.dim == self.rank == 1:
-            values = ndtr((points[:, 0] - self.mean) / self.std)
-        else:
-            lower = np.full(self.dim, -np.inf)
-            found = [regions.box(self.mean, self.factor, lower, at, regions.RTOL) for at in points]
-            values = np.array([each.inside for each in found])
+        values = regions.below(self.mean, self.factor, points)
         return values[0] if single else values
 
     def whiten(self, rows: Any) -> Array:
         """Rows as ``rank`` coordinates that are independent standard normals under this model."""
-        return (as_points(rows, self.names)[0] - self.mean) @ self._whitener.T
+        return bulk.whitened(as_points(rows, self.names)[0], self.mean, self._whitener)
 
     def sample(self, n: int, rng: Seed = None) -> Array:
         """An n × d array. With one seed, the draws move smoothly as the model changes."""
-        return bulk.draw(self.mean, self.factor, require_count(n), np.random.default_rng(rng))
+        return bulk.draw(self.mean, self.factor, require_count(n), as_generator(rng))
 
     def entropy(self) -> float:
         """In nats. A singular model's is taken on its support."""
@@ -253,6 +250,7 @@ class Gaussian:
 
     def kl(self, other: "Gaussian") -> float:
         """KL(self ‖ other) in nats: infinite unless both have the same support."""
+        require_kind(other, Gaussian, "The other model")
         if set(other.names) != set(self.names):
             raise GaussianError(
                 f"The models must have the same variables, but one has {listing(self.names)} "
@@ -294,6 +292,7 @@ class Gaussian:
 
     def widened(self, stretch: float) -> "Gaussian":
         """The same mean and correlations, with every standard deviation times ``stretch``."""
+        stretch = as_number(stretch, "The stretch")
         blur = stretch * self.resolution
         return Gaussian.from_factor(self.mean, stretch * self.factor, self.names, blur)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
-from scipy.special import ndtr
+from scipy.special import ndtr, owens_t
 
 from gaussian.core.arrays import Array, as_floats
 from gaussian.core.errors import GaussianError
@@ -56,6 +56,25 @@ def box(mean: Array, factor: Array, lower: Array, upper: Array, rtol: float) -> 
     found = np.array([integrate(*piece, rtol, atol, WORK // len(pieces)) for piece in pieces])
     parts, errors = found.reshape(-1, 2).T
     return Probability(1 - float(parts.sum()), float(parts.sum()), float(np.hypot.reduce(errors)))
+
+
+def below(mean: Array, factor: Array, points: Array) -> Array:
+    """For each point, the probability that mean + factor @ z is at or under it throughout."""
+    std, found = row_norms(factor), np.full(len(points), np.nan)
+    if factor.shape == (1, 1):
+        return np.asarray(ndtr((points[:, 0] - mean) / std))
+    if factor.shape == (2, 2) and factor[1, 1] > 1e-4 * std[1]:
+        found = _bivariate(((points - mean) / std).T, *(factor[1] / std[1]))
+    for i in np.flatnonzero(~(found > 1e-9)):  # a smaller sum has lost its digits
+        found[i] = box(mean, factor, np.full(len(mean), -np.inf), points[i], RTOL).inside
+    return found
+
+
+def _bivariate(scores: Array, rho: float, rest: float) -> Array:
+    """Owen's formula for two rows of standard scores, where ``rest`` is √(1 − ρ²)."""
+    own = np.clip(np.where(np.abs(scores) < 1e-100, 1e-100, scores), -40, 40)
+    halves = ndtr(own) / 2 - owens_t(own, (own[::-1] - rho * own) / (rest * own))
+    return np.minimum(halves.sum(axis=0) - (own[0] * own[1] < 0) / 2, 1.0)
 
 
 def _first_exits(rows: Array, lower: Array, upper: Array) -> Iterator[tuple[Array, Array, Array]]:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import poch, stdtrit
 
-from gaussian.core.arrays import Array, Seed, as_number, frozen, require_level
+from gaussian.core.arrays import Array, Seed, as_generator, as_number, frozen, require_level
 from gaussian.core.errors import GaussianError
 from gaussian.core.names import Names
 from gaussian.core.normal import Gaussian
@@ -82,7 +82,7 @@ class StudentT:
         return np.exp(self.logpdf(x))
 
     def sample(self, n: int, rng: Seed = None) -> Array:
-        rng = np.random.default_rng(rng)
+        rng = as_generator(rng)
         deviations = self.shape.sample(n, rng) - self.mean
         return self.mean + deviations * np.sqrt(self.df / rng.chisquare(self.df, (n, 1)))
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from gaussian.core.arrays import Array, Ints, Mask, as_number, frozen
+from gaussian.core.arrays import Array, Ints, Mask, as_number, frozen, require_kind
 from gaussian.core.errors import GaussianError
 from gaussian.core.names import Names
 from gaussian.core.normal import Gaussian
@@ -63,6 +63,7 @@ def score(fit: Fit, rows: Any, alpha: float = 0.05) -> Outliers:
     >>> score(mle([9.8, 10.1, 10.0, 9.9, 10.2]), [10.3, 12.0]).flagged
     array([1])
     """
+    require_kind(fit, Fit, "The fit")
     model, alpha = fit.model, _checked(alpha)
     if model.rank < model.dim and fit.n <= model.rank + 1:
         raise GaussianError(

@@ -45,6 +45,8 @@ def qq(values: Any, points: int = 400) -> Quantiles:
 
 def distance_qq(found: Outliers, points: int = 400) -> Quantiles:
     """Distances against their law. A row with gaps stands where as rare a complete row would."""
+    if not isinstance(found, Outliers):
+        raise GaussianError("A Q-Q plot of distances takes the result of outliers() or score().")
     n, dim = found.n, len(found.columns)
     if n <= dim + 1:
         raise GaussianError(f"The distances of {n} rows in {dim} columns are all the same.")

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import multigammaln
 
-from gaussian.core.arrays import Array, as_number
+from gaussian.core.arrays import Array, as_number, require_kind
 from gaussian.core.errors import GaussianError
 from gaussian.core.linear import LinearGaussian
 from gaussian.core.names import Names
@@ -28,8 +28,7 @@ def posterior_mean(rows: Any, prior: Gaussian, known_cov: ArrayLike) -> Gaussian
     >>> posterior_mean([4, 6, 5], prior=Gaussian(1, 1), known_cov=1).mean.round(9)
     array([4.])
     """
-    if not isinstance(prior, Gaussian):
-        raise GaussianError("The prior must be a Gaussian, such as Gaussian(mean, variance).")
+    require_kind(prior, Gaussian, "The prior")
     noise = Gaussian(np.zeros(prior.dim), known_cov, prior.names)
     moments = Moments.of(rows, prior.names)
     poolable = noise.rank == noise.dim and np.isnan(moments.rows).any()

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import betaincinv
 
-from gaussian.core.arrays import Array, Ints, as_floats, frozen
+from gaussian.core.arrays import Array, Ints, as_floats, frozen, require_kind
 from gaussian.core.errors import GaussianError
 from gaussian.core.normal import Gaussian
 from gaussian.core.regions import Limits, as_bounds
@@ -189,6 +189,7 @@ def log_likelihood_surface(fit: Fit, mu: ArrayLike, sigma: ArrayLike) -> Array:
     >>> float(log_likelihood_surface(Fit(Gaussian(0, 1), n=2), mu=0, sigma=1).round(3))
     -2.838
     """
+    require_kind(fit, Fit, "The fit")
     if fit.model.dim != 1:
         raise GaussianError(f"The surface needs a fit of one variable, not of {fit.model.dim}.")
     mean, std = as_floats(mu, "The mean"), as_floats(sigma, "The standard deviation")

@@ -6,6 +6,12 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
 
 from gaussian import Gaussian, GaussianError, diagnostics
+from gaussian.core import bulk
+
+
+@pytest.fixture(autouse=True, params=[0, bulk._SHARED_CELLS])
+def with_and_without_threads(request, monkeypatch):
+    monkeypatch.setattr(bulk, "_SHARED_CELLS", request.param)
 
 
 def model(dim, rank=None):
@@ -22,6 +28,7 @@ def test_densities_of_many_rows_agree_with_scipy(n, dim, rank, layout):
     rows = layout(g.sample(n, rng=0))
     expected = stats.multivariate_normal(g.mean, g.cov, allow_singular=True).logpdf(rows)
     assert_allclose(g.logpdf(rows), expected, rtol=1e-9)
+    assert_allclose(g.whiten(rows) @ g.factor.T + g.mean, rows, atol=1e-9)
 
 
 @pytest.mark.parametrize(("n", "dim"), [(300_001, 1), (99_999, 7), (9001, 70)])

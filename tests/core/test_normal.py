@@ -157,6 +157,8 @@ def test_models_are_immutable_and_keep_no_tie_to_their_input():
         (lambda: MODEL.logpdf({"a": 1, "b": 2}), "no values for 'c'"),
         (lambda: MODEL.interval("a", 95), "between 0 and 1"),
         (lambda: MODEL.sample(-1), "whole number"),
+        (lambda: MODEL.sample(1, rng=-1), "The seed must be"),
+        (lambda: MODEL.kl(fit.Fit(MODEL, 9)), "must be a Gaussian, not Fit. Give its .model"),
         (lambda: MODEL.affine([[1, 2]]), "column for each"),
         (lambda: MODEL.ellipse(0.5), "needs 2 variables"),
         (lambda: TOTAL.precision, r"total = a \+ b"),

@@ -99,3 +99,13 @@ def test_no_limits_and_empty_limits():
 def test_bad_limits_name_their_variable(pair):
     with pytest.raises(GaussianError, match="limits of 'x1'"):
         Gaussian(0, 1).probability({"x1": pair})
+
+
+@pytest.mark.parametrize("rho", [-0.999, -0.5, 0, 0.8, 0.99999])
+def test_the_cdf_of_two_variables_keeps_its_digits_everywhere(rho):
+    g = Gaussian.from_correlation([1, -2], [3, 0.5], rho)
+    scores = [-np.inf, -7, -3, -1e-320, 0, 0.4, 6, np.inf]
+    points = g.mean + g.std * np.reshape(np.meshgrid(scores, scores), (2, -1)).T
+    boxes = [g.probability({"x1": (None, a), "x2": (None, b)}).inside for a, b in points]
+    np.testing.assert_allclose(g.cdf(points), boxes, rtol=1e-6)
+    assert g.cdf(g.mean) == pytest.approx(0.25 + np.arcsin(rho) / (2 * np.pi), rel=1e-12)

@@ -50,16 +50,17 @@ def slider(
             labels[control.index],
             lambda label: control.drag_to(control.stops[labels.index(label)]),
         )
-        st.select_slider(label, labels, **track, **more)
+        st.select_slider(label, labels, labels[control.index], **track, **more)
+        shown = _as_typed(value) or labels[control.index]
         box = _view(
             f"{key}:typed",
-            _as_typed(value) or labels[control.index],
+            shown,
             lambda text: control.set(parse(text, *limits)),
             agrees=lambda text: _means(text, value, labels[control.index]),
         )
         disabled = more.get("disabled", False)
         st.text_input(
-            f"{label}, exact value", label_visibility="collapsed", disabled=disabled, **box
+            f"{label}, exact value", shown, label_visibility="collapsed", disabled=disabled, **box
         )
     return control
 
@@ -75,7 +76,7 @@ def number(
     value = state.number(key, default, low, high)
     shown = "" if value is None else f"{value:.12g}"
     st.text_input(
-        label, **_view(key, shown, store, lambda text: _means(text, value, shown)), **more
+        label, shown, **_view(key, shown, store, lambda text: _means(text, value, shown)), **more
     )
     return value
 
@@ -87,13 +88,14 @@ def antilog(label: str, key: str, log: float) -> None:
     def store(text: str) -> None:
         state.put(key, math.log(parse(text, 1 / _LARGEST)))
 
-    st.text_input(label, **_view(f"{key}:antilog", shown, store, lambda t: _means(t, None, shown)))
+    box = _view(f"{key}:antilog", shown, store, lambda text: _means(text, None, shown))
+    st.text_input(label, shown, **box)
 
 
 def select(label: str, key: str, options: Sequence[T], default: T | None = None, **more: Any) -> T:
     """One of a list, by default the first. Options are shown as text, not as Markdown."""
     value = state.choice(key, options, options[0] if default is None else default)
-    st.selectbox(label, options, **_view(key, value), **more)
+    st.selectbox(label, options, options.index(value), **_view(key, value), **more)
     return value
 
 
@@ -102,7 +104,7 @@ def segments(
 ) -> T:
     """One of a few, all in view. Options are Markdown: for names, pass ``format_func=plain``."""
     value = state.choice(key, options, options[0] if default is None else default)
-    st.segmented_control(label, options, required=True, **_view(key, value), **more)
+    st.segmented_control(label, options, default=value, required=True, **_view(key, value), **more)
     return value
 
 
@@ -110,20 +112,20 @@ def multiselect(
     label: str, key: str, options: Sequence[str], default: Sequence[str] = (), **more: Any
 ) -> list[str]:
     value = state.names(key, options, default)[: more.get("max_selections")]
-    st.multiselect(label, options, **_view(key, value), **more)
+    st.multiselect(label, options, value, **_view(key, value), **more)
     return value
 
 
 def toggle(label: str, key: str, default: bool = False, **more: Any) -> bool:
     value = state.flag(key, default)
-    st.toggle(label, **_view(key, value), **more)
+    st.toggle(label, value, **_view(key, value), **more)
     return value
 
 
 def tabs(key: str, views: Mapping[str, Callable[[], object]]) -> None:
     """Tabs, of which only the open one's function is called. The first is open by default."""
     opened = state.choice(key, views, next(iter(views)))
-    bodies = st.tabs(list(views), **_view(key, opened))
+    bodies = st.tabs(list(views), **_opened(key, opened))
     with bodies[list(views).index(opened)], panels.errors():
         views[opened]()
 
@@ -133,7 +135,7 @@ def expander(
 ) -> None:
     """An expander whose ``body`` is called only while it is open."""
     opened = state.flag(key, opened)
-    with st.expander(label, **_view(key, opened), **more), panels.errors():
+    with st.expander(label, **_opened(key, opened), **more), panels.errors():
         if opened:
             body()
 
@@ -221,10 +223,17 @@ def _view(
     store: Callable[[Any], object] | None = None,
     agrees: Callable[[Any], bool] | None = None,
 ) -> dict[str, Any]:
-    """The keywords that make a widget show ``value``, and store what the user makes of it."""
-    widget = _widget(
-        key, store or partial(state.put, key), agrees or (lambda shown: shown == value)
-    )
+    """The keywords for a widget whose default is ``value``, to store what the user makes of it.
+
+    A value set through the session state is sent once, and lost if that run is cut short. The
+    browser would then show the widget's default, and report it as the user's choice.
+    """
+    return _widget(key, store or partial(state.put, key), agrees or (lambda shown: shown == value))
+
+
+def _opened(key: str, value: str | bool) -> dict[str, Any]:
+    """As ``_view``, for tabs and expanders, which would be rebuilt if their default changed."""
+    widget = _view(key, value)
     st.session_state.setdefault(widget["key"], value)
     return widget
 

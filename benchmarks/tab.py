@@ -4,8 +4,9 @@ import asyncio
 import json
 import time
 import urllib.request
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
-from itertools import count
+from urllib.parse import urlencode
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ClientState_pb2 import ClientState
@@ -13,11 +14,14 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.asyncio.client import connect
 
+from gaussian.ui.live.controls import slug
+
 PATIENCE = 120  # seconds for one answer
-_MOST_INSTALMENTS = 12  # as in reel.js
-_ENDS = ForwardMsg.FINISHED_SUCCESSFULLY, ForwardMsg.FINISHED_FRAGMENT_RUN_SUCCESSFULLY
+_MOST_INSTALMENTS = 30  # as in reel.js
+_ENDED = ForwardMsg.FINISHED_SUCCESSFULLY
 _TOKEN = "0123456789abcdef" * 2  # an upload needs the same token in its cookie and its header
-_drags = count(1)
+_DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+_CONNECTIONS = ThreadPoolExecutor(128)  # no tab waits for another's
 
 
 class PageError(Exception):
@@ -50,15 +54,13 @@ class Tab:
     def slider(self, key):
         return next(slider for slider in self.elements("slider") if f"-{key}:slider" in slider.id)
 
-    async def rerun(self, *events, fragment=""):
+    async def rerun(self, *events):
         """Send every widget's value, and read until the script has ended."""
         message = BackMsg(rerun_script=self.state)
-        message.rerun_script.fragment_id = fragment
         message.rerun_script.widget_states.widgets.extend([*self._widgets(), *events])
-        if not fragment:
-            self.deltas.clear()
+        self.deltas.clear()
         await self.socket.send(message.SerializeToString())
-        await self._read(lambda m: m.HasField("script_finished") and m.script_finished in _ENDS)
+        await self._read(lambda m: m.HasField("script_finished") and m.script_finished == _ENDED)
         if self.elements("exception"):
             raise PageError("The page shows an exception.")
 
@@ -86,7 +88,7 @@ class Tab:
         await self.socket.send(BackMsg(file_urls_request=request).SerializeToString())
         answer = await self._read(lambda message: message.HasField("file_urls_response"))
         urls = answer.file_urls_response.file_urls[0]
-        await asyncio.to_thread(_put, self.url + urls.upload_url, name, content)
+        await self._fetch(_putting(self.url + urls.upload_url, name, content))
         file = {"name": name, "size": len(content), "file_id": urls.file_id, "file_urls": urls}
         chosen = {"uploaded_file_info": [file]}
         uploader = self.elements("file_uploader")[0]
@@ -94,24 +96,26 @@ class Tab:
 
     async def _load_reel(self, key, release):
         """Ask for instalments until the release, and return the time at which the first came."""
-        found = [item for item in self.deltas.items() if item[1].new_element.bidi_component.id]
-        if not found:
+        if not (figures := self.elements("bidi_component")):
             return None
-        place, delta = found[0]
-        figure = delta.new_element.bidi_component
-        name, drag, start, first = json.loads(figure.json)["key"], next(_drags), 0, None
+        data, start, first = json.loads(figures[0].json), 0, None
         for _ in range(_MOST_INSTALMENTS):
-            grab = {"event": "grab", "value": {name: {"id": drag, "keys": [key], "start": start}}}
-            events = f"$$STREAMLIT_INTERNAL_KEY_{figure.id}__events"
-            event = WidgetState(id=events, json_trigger_value=json.dumps([grab]))
-            await self.rerun(event, fragment=delta.fragment_id)
+            query = urlencode({"figure": data["key"], "controls": slug(key), "start": start})
+            address, headers = f"{self.url}/{data['reels']}?{query}", {"X-Ticket": data["ticket"]}
+            reel = json.loads(await self._fetch(urllib.request.Request(address, None, headers)))
             first = first or time.perf_counter()
-            reel = json.loads(self.deltas[place].new_element.bidi_component.json).get("reel")
-            if not reel or reel["id"] != drag or not reel["stops"]:
+            if not reel or not reel["stops"]:
                 raise PageError(f"No frames came for {key}.")
             if (start := reel["next"]) is None or time.perf_counter() > release:
                 break
         return first
+
+    async def _fetch(self, request):
+        def fetch():
+            with _DIRECT.open(request, None, PATIENCE) as response:
+                return response.read()
+
+        return await asyncio.get_running_loop().run_in_executor(_CONNECTIONS, fetch)
 
     async def _read(self, is_last):
         async with asyncio.timeout(PATIENCE):
@@ -146,7 +150,7 @@ class Tab:
         return self.values.setdefault(box.id, shown).string_value
 
 
-def _put(address, name, content):
+def _putting(address, name, content):
     head = f'--edge\r\nContent-Disposition: form-data; name="file"; filename="{name}"\r\n\r\n'
     parts = [head.encode(), content, b"\r\n--edge--\r\n"]
     headers = {
@@ -155,7 +159,4 @@ def _put(address, name, content):
         "Cookie": f"_streamlit_xsrf={_TOKEN}",
         "X-Xsrftoken": _TOKEN,
     }
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    direct.open(
-        urllib.request.Request(address, parts, headers, method="PUT"), None, PATIENCE
-    ).close()
+    return urllib.request.Request(address, parts, headers, method="PUT")

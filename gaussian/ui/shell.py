@@ -6,7 +6,7 @@ import streamlit as st
 from streamlit.navigation.page import Page
 
 from gaussian.fit import Fit
-from gaussian.ui import address, sharing, state
+from gaussian.ui import address, server, sharing, state
 from gaussian.ui.text import plain
 
 PAGES = {
@@ -43,6 +43,7 @@ def enter(page: str) -> None:
     if "navigated" not in st.session_state:
         navigation()
         st.rerun()
+    server.tune()
     address.read()
     st.set_page_config(page_title=f"{PAGES[page][1]} · Gaussian Workbench")
     st.html(_STYLE)

@@ -103,7 +103,7 @@ _SETTLED = """() => new Promise((resolve, reject) => {
   const calm = () =>
     find('[data-test-script-state="notRunning"][data-test-connection-state="CONNECTED"]')
     && find(".stElementContainer")
-    && !find('[data-dragging], .live-figure[aria-busy="true"], [data-testid="stSkeleton"]')
+    && !find('[data-dragging], [data-following], .live-figure[aria-busy="true"], [data-testid="stSkeleton"]')
     && !find('[class*="st-key-live-"]:not(:has(.live-figure))');
   let since = performance.now(), ticks = 0; // ticks, since a stalled page only seems calm
   const started = since, timer = setInterval(() => {
@@ -235,7 +235,7 @@ class Visitor:
         self.press(start)
         for share in (0.25, 0.5, 0.75, 1):
             self.move(np.add(start, share * np.subtract(end, start)))
-        self.page.wait_for_selector("body[data-dragging]:not([data-loading])", state="attached")
+        self.page.wait_for_selector("body[data-following]:not([data-loading])", state="attached")
         yield self
         self.release()
         self.settle()

@@ -126,3 +126,20 @@ def test_hidden_views_are_drawn_when_opened_and_export_a_png(visit, stage):
         me.figure("heatmap").hover()
         me.figure("heatmap").locator(".modebar-btn").first.click()
     assert download.value.path().read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_drag_takes_up_a_change_that_lands_after_the_grab(visit, stage):
+    me = visit(server=stage)
+    with me.dragging(me.thumb("stage.y"), me.along("stage.y", 0.75)):
+        me.page.get_by_role("button", name="Move").evaluate("button => button.click()")
+        me.page.get_by_text("is at 1.234,").wait_for()
+        me.page.wait_for_function(
+            "!document.querySelector('[data-loading], .live-figure[aria-busy=true]')"
+        )
+        assert_circle(me, (1.234, 1.5), 1)
+
+
+def test_plotly_is_fetched_once(visit, stage):
+    me = visit(server=stage).open()
+    fetched = me.page.evaluate("performance.getEntriesByType('resource').map((e) => e.toJSON())")
+    assert [each["transferSize"] for each in fetched if "plotly.min.js" in each["name"]] == [0]

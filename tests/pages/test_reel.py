@@ -1,17 +1,22 @@
 """The server's half of a drag: stops, reels, and what it accepts from the browser."""
 
+import asyncio
+import json
 from base64 import b64decode
+from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import urlencode
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
+from starlette.requests import Request
 
 from gaussian import GaussianError
 from gaussian.figures import Picture, marks, theme
 from gaussian.ui import live
-from gaussian.ui.live import component, reel
+from gaussian.ui.live import component, reel, route
 
 SCALES = st.floats(-12, 12).map(lambda power: 10**power)
 X = live.control("page.x", 0.25, live.evenly(0, 1))
@@ -25,9 +30,9 @@ def parabola(at, points=11):
 
 
 def instalments(draw):
-    start, rest = 0, draw({X.key: X.value})
+    start, figure = 0, reel.Figure(draw, {X.key: X})
     while start is not None:
-        yield (packed := reel.sweep(draw, {X.key: X}, rest, X, start))
+        yield (packed := reel.sweep(figure, X, start))
         start = packed["next"]
 
 
@@ -65,7 +70,7 @@ def test_a_heavy_picture_comes_in_bounded_instalments_that_span_the_range(monkey
     monkeypatch.setattr(reel, "FIRST_SECONDS", 60)
     first = next(instalments(lambda at: parabola(at, points=20_000)))
     assert 2 * 20_000 * (len(first["stops"]) - 1) <= reel.NUMBERS
-    assert first["stops"][:4] == [0, 100, 64, 32]
+    assert first["stops"][:3] == [0, 100, 64]
 
 
 def test_a_slow_picture_stops_at_the_deadline(monkeypatch):
@@ -82,20 +87,43 @@ def test_stops_with_no_picture_are_left_out():
     assert sorted(stop for packed in instalments(draw) for stop in packed["stops"]) == [*range(51)]
 
 
+def ask(ticket, **query):
+    query = {"figure": "key", "controls": X.slug, "start": 0} | query
+    scope = {"type": "http", "headers": [(b"x-ticket", ticket.encode())]}
+    request = Request(scope | {"query_string": urlencode(query).encode()})
+    # In a thread, since Playwright may be running an event loop in this one.
+    with ThreadPoolExecutor() as pool:
+        return json.loads(pool.submit(asyncio.run, route.answer(request)).result().body)
+
+
+def new_visitor(monkeypatch, draw=parabola):
+    monkeypatch.setattr("streamlit.session_state", session := {})
+    return session, route.offer("key", reel.Figure(draw, {X.key: X}))
+
+
+def test_a_ticket_gets_its_own_visitors_frames_until_they_leave(monkeypatch):
+    session, mine = new_visitor(monkeypatch)
+    _, theirs = new_visitor(monkeypatch, lambda at: Picture([], {}, headline="theirs"))
+    assert ask(mine)["headlines"][:2] == ["0.0", "1.0"]
+    assert set(ask(theirs)["headlines"]) == {"theirs"}
+    assert ask("") is ask(mine[:-1]) is None
+    session.clear()
+    assert ask(mine) is None
+
+
 @pytest.mark.parametrize(
-    "grab",
+    "query",
     [
-        "page.x",
-        {"id": 1, "keys": ["other"], "start": 0},
-        {"id": 1, "keys": [["page.x"]], "start": 0},
-        {"id": 1, "keys": ["page.x"], "start": -1},
-        {"id": 1, "keys": ["page.x"], "start": 0.5},
-        {"id": "1", "keys": ["page.x"], "start": 0},
+        {"figure": "other"},
+        {"controls": ""},
+        {"controls": X.key},
+        {"controls": f"{X.slug},other"},
+        {"controls": ",".join([X.slug] * 3)},
+        *({"start": start} for start in (-1, 0.5, "", "²", "9" * 5000)),
     ],
 )
-def test_a_grab_that_makes_no_sense_gets_no_reel(grab):
-    shown = component._Figure("key", parabola, {X.key: X}, parabola({X.key: X.value}))
-    assert component._reel(shown, grab) is None
+def test_a_query_that_makes_no_sense_gets_no_reel(monkeypatch, query):
+    assert ask(new_visitor(monkeypatch)[1], **query) is None
 
 
 @pytest.mark.parametrize(
@@ -106,7 +134,6 @@ def test_a_release_can_only_name_a_stop_and_counts_once(monkeypatch, stop, store
     control = live.control(X.key, X.value, X.stops, values.append)
     session = {"live-key": {"release": {"id": 1, "stops": {X.key: stop, "other": 3}}}}
     monkeypatch.setattr("streamlit.session_state", session)
-    monkeypatch.setattr("streamlit.rerun", lambda: None)
     for _ in range(2):
-        component._on_release(component._Figure("key", parabola, {X.key: control}, None))
+        component._on_release("key", [control])
     assert values == stored

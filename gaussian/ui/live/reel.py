@@ -18,24 +18,39 @@ from gaussian.ui.live.controls import Control
 Draw = Callable[[Mapping[str, float]], Picture]
 
 # One instalment's limits. The browser asks for the next while the drag lasts.
-FIRST_SECONDS, SECONDS = 0.02, 0.1
-NUMBERS = 200_000
+FIRST_SECONDS, SECONDS = 0.02, 0.04
+NUMBERS = 100_000
 
 _GAP = 65535  # stands for NaN among 16-bit coordinates, which are finer than a pixel
 
 
-def sweep(
-    draw: Draw, controls: Mapping[str, Control], rest: Picture, control: Control, start: int
-) -> dict[str, Any]:
+class Figure:
+    """A drawing function, its controls by key, and its picture at their present values."""
+
+    def __init__(self, draw: Draw, controls: Mapping[str, Control]) -> None:
+        self._draw, self.controls = draw, controls
+        self._values = {key: control.value for key, control in controls.items()}
+        self.rest = draw(self._values)
+
+    def frame(self, moved: dict[str, float]) -> Picture | None:
+        """None for values with no picture, or none that can stand in for the one at rest."""
+        try:
+            frame, rest = self._draw(self._values | moved), self.rest
+        except GaussianError:
+            return None
+        alike = len(frame.data) == len(rest.data) and len(frame.handles) == len(rest.handles)
+        return frame if alike else None
+
+
+def sweep(figure: Figure, control: Control, start: int) -> dict[str, Any]:
     """An instalment of the frames for one control's stops, from place ``start`` in their order."""
     deadline = time.thread_time() + (SECONDS if start else FIRST_SECONDS)
-    values = values_of(controls)
-    order = _coarse_to_fine(len(control.stops))
+    rest, order = figure.rest, _coarse_to_fine(len(control.stops))
     frames: dict[int, Picture] = {}
     numbers, end = 0, start
     for stop in order[start:]:
         end += 1
-        if frame := _frame(draw, values | {control.key: control.stops[stop]}, rest):
+        if frame := figure.frame({control.key: control.stops[stop]}):
             frames[stop] = frame
             numbers += sum(
                 2 * len(a["x"]) for a, b in zip(frame.data, rest.data, strict=True) if _moves(a, b)
@@ -44,7 +59,7 @@ def sweep(
             break
     packed = _pack(list(frames.values()), rest)
     implied = [
-        {key: controls[key].reading(value) for key, value in frame.implied.items()}
+        {key: figure.controls[key].reading(value) for key, value in frame.implied.items()}
         for frame in frames.values()
     ]
     return packed | {
@@ -54,9 +69,7 @@ def sweep(
     }
 
 
-def corners(
-    draw: Draw, controls: Mapping[str, Control], rest: Picture, both: Sequence[Control]
-) -> dict[str, Any]:
+def corners(figure: Figure, both: Sequence[Control]) -> dict[str, Any]:
     """The four frames that two controls blend between, less the traces that a blend gets wrong."""
 
     def at(shares: Sequence[float]) -> Picture | None:
@@ -64,8 +77,9 @@ def corners(
             c.key: c.stops[0] + s * (c.stops[-1] - c.stops[0])
             for c, s in zip(both, shares, strict=True)
         }
-        return _frame(draw, values_of(controls) | ends, rest)
+        return figure.frame(ends)
 
+    rest = figure.rest
     u, v = 0.38, 0.57  # off every line of symmetry
     frames = [frame for shares in [*product([0, 1], repeat=2), (u, v)] if (frame := at(shares))]
     if len(frames) < 5:
@@ -78,10 +92,6 @@ def corners(
         and not _blends(_stack([frame.data[index][axis] for frame in frames]), weights)
     }
     return _pack(frames[:4], rest, wrong) | {"stops": list(range(4)), "next": None}
-
-
-def values_of(controls: Mapping[str, Control]) -> dict[str, float]:
-    return {key: control.value for key, control in controls.items()}
 
 
 def jsonable(value: Any) -> Any:
@@ -97,16 +107,6 @@ def jsonable(value: Any) -> Any:
     if isinstance(value, float):
         return value if math.isfinite(value) else None
     return value.item() if isinstance(value, np.generic) else value
-
-
-def _frame(draw: Draw, values: Mapping[str, float], rest: Picture) -> Picture | None:
-    """None for a stop that has no picture, or none that can stand in for the one at rest."""
-    try:
-        frame = draw(values)
-    except GaussianError:
-        return None
-    alike = len(frame.data) == len(rest.data) and len(frame.handles) == len(rest.handles)
-    return frame if alike else None
 
 
 def _pack(

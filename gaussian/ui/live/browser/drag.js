@@ -6,6 +6,8 @@ const KEY_PAUSE = 250; // ms; a key held longer is a drag, and a rest as long en
 const HOVER = 40; // ms; a mouse that stays longer is not just passing
 const PATIENCE = 10000; // ms to hold the last frame for a server that does not answer
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], ArrowUp: [0, 1] };
+// Numbers elsewhere cannot follow a drag. A container joins them with a key that starts "stale-".
+const LEFT_BEHIND = `.stMarkdown .katex, .stCode, .stDataFrame, .stTable, .stMetric, .live-static, [class*="st-key-stale-"]`;
 
 export const figures = new Set();
 let drag = null;
@@ -13,11 +15,13 @@ let spare = null; // a drag that has not begun, whose reels load while the mouse
 let drags = Date.now(); // ids keep rising, even across a reload
 
 export const current = () => drag;
-export const deliver = (figure, packed) => (drag ?? spare)?.load(figure, packed);
 
 const clamp = (stop, last) => Math.min(Math.max(stop, 0), last);
 const sliderOf = (slug) => document.querySelector(`[class*="st-key-slider-${slug}"]`);
 const thumbOf = (slider) => slider.querySelector('[data-testid="stSliderThumbValue"]').parentNode;
+
+// One by one, since a rule under a flag on the body would restyle the whole page.
+const mark = (selector, flag, on) => document.querySelectorAll(selector).forEach((node) => node.toggleAttribute(flag, on));
 
 // Moves a slider's thumb, and shows a value over its box. React's own state is untouched.
 function mirror(slider, share, label) {
@@ -29,6 +33,7 @@ function mirror(slider, share, label) {
 class Drag {
   id = ++drags;
   reels = new Map(); // figure -> Reel
+  loading = new Map(); // figure -> the Reel that is being filled
   shown = new Map(); // figure -> frame
   labels = {};
   sliders = {};
@@ -45,7 +50,7 @@ class Drag {
     this.start = Object.fromEntries(this.keys.map((key) => [key, before?.[key] ?? this.controls[key].index]));
     this.at = { ...this.start };
     this.rests = new Map([...this.reels.keys()].map((figure) => [figure, figure.rest]));
-    this.request();
+    for (const figure of this.reels.keys()) this.load(figure);
   }
 
   suits(keys, owner) {
@@ -53,25 +58,26 @@ class Drag {
     return isFresh && this.owner === owner && String(this.keys) === String(keys);
   }
 
-  // One message for all figures: Streamlit would merge several, and rerun only one's fragment.
-  request() {
-    const waiting = [...this.reels].filter(([, reel]) => reel.next !== null);
-    this.awaited = new Set(waiting.map(([figure]) => figure));
-    document.body.toggleAttribute("data-loading", waiting.length > 0);
-    const grabs = waiting.map(([figure, { keys, next }]) => [figure.key, { id: this.id, keys, start: next }]);
-    waiting[0]?.[0].sendGrab(Object.fromEntries(grabs));
-  }
-
-  load(figure, packed) {
-    const reel = this.reels.get(figure);
-    if (packed.id !== this.id || packed.start !== reel?.next) return;
-    reel.add(packed);
-    Object.assign(this.labels, packed.labels);
-    this.awaited.delete(figure);
-    if (!this.awaited.size && !this.released) this.request();
-    if (this.aim && !this.commits) this.move(this.aim());
+  // Asks for the figure's frames, an instalment at a time, for as long as they may be of use.
+  async load(figure) {
+    const reel = new Reel(this.reels.get(figure).keys);
+    const slugs = reel.keys.map((key) => this.controls[key].slug);
+    const isWanted = () => this.loading.get(figure) === reel && [drag, spare].includes(this);
+    this.loading.set(figure, reel);
+    document.body.toggleAttribute("data-loading", true);
+    do {
+      const packed = await figure.fetchFrames(slugs, reel.next).catch(() => null);
+      if (!isWanted()) return;
+      if (!packed || this.commits) break;
+      reel.add(packed);
+      this.reels.set(figure, reel);
+      Object.assign(this.labels, packed.labels);
+      if (this.aim) this.move(this.aim());
+      this.play(true);
+    } while (reel.next !== null && !this.released);
+    this.loading.delete(figure);
+    document.body.toggleAttribute("data-loading", this.loading.size > 0);
     if (this.released && !this.commits) this.release();
-    this.play(true);
   }
 
   move(at) {
@@ -83,10 +89,11 @@ class Drag {
 
   play(afresh = false) {
     if (!this.moved) return;
-    document.body.toggleAttribute("data-dragging", true); // a class would restyle the whole page
+    document.body.toggleAttribute("data-following", true);
     for (const [figure, reel] of this.reels) {
       const frame = reel.frame(this.at, (key) => this.controls[key].stops);
       if (!frame || (!afresh && frame === this.shown.get(figure))) continue;
+      if (!this.shown.size) mark(LEFT_BEHIND, "data-live-stale", true);
       this.shown.set(figure, frame);
       figure.show(frame, reel.dimmed);
     }
@@ -106,7 +113,7 @@ class Drag {
     this.released = true;
     this.observer?.disconnect();
     this.timer ??= setTimeout(() => this.end(), PATIENCE);
-    if (this.aim && !this.reels.get(this.owner).frames.size) return; // `load` comes back here
+    if (this.aim && this.loading.has(this.owner) && !this.reels.get(this.owner).frames.size) return; // `load` comes back here
     const changed = this.keys.filter((key) => this.at[key] !== this.start[key]);
     this.commits = new Map([...this.reels.keys()].map((figure) => [figure, figure.rest.commits]));
     if (!changed.length) return this.end();
@@ -115,7 +122,8 @@ class Drag {
   }
 
   rested(figure) {
-    if (!this.commits || !this.reels.has(figure)) return;
+    if (!this.reels.has(figure)) return;
+    if (!this.commits) return this.load(figure); // an earlier change has landed, so the frames are out of date
     const { controls, commits } = figure.rest;
     const arrived = this.reels.get(figure).keys.every((key) => controls[key]?.index === this.at[key]);
     if (!arrived && commits === this.commits.get(figure)) return;
@@ -131,8 +139,7 @@ class Drag {
     drag = null;
     if (!this.keys.some((key) => takenOver.includes(key)))
       for (const figure of this.reels.keys()) if (figure.root.isConnected) figure.showRest();
-    document.querySelectorAll("[data-live]").forEach((slider) => slider.removeAttribute("data-live"));
-    for (const flag of ["data-dragging", "data-loading"]) document.body.removeAttribute(flag);
+    for (const flag of ["data-live", "data-live-stale", "data-following", "data-loading"]) mark(`[${flag}]`, flag, false);
   }
 }
 

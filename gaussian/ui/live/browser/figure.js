@@ -1,6 +1,6 @@
 // One figure: plotly at rest, stand-ins during a drag, and its handles and headline throughout.
 
-import { current, deliver, watchHandle } from "./drag.js";
+import { current, watchHandle } from "./drag.js";
 import { write } from "./markup.js";
 import { StandIn, svg } from "./overlay.js";
 import { unpack } from "./reel.js";
@@ -40,13 +40,12 @@ export class Figure {
     this.queue.then(() => (this.root.ariaBusy = --this.pending > 0));
   }
 
-  receive({ rest, reel }) {
-    if (rest) this.plot.style.minHeight = this.rest ? "" : `${rest.layout.height ?? 0}px`;
+  receive(rest) {
+    this.plot.style.minHeight = this.rest ? "" : `${rest.layout.height ?? 0}px`;
     this.enqueue(async () => {
-      if (rest) this.rest = unpack(rest);
-      if (this.rest && (rest || !current())) await this.drawRest();
-      if (rest) current()?.rested(this);
-      if (reel) deliver(this, reel);
+      this.rest = unpack(rest);
+      await this.drawRest();
+      current()?.rested(this);
     });
   }
 

@@ -15,15 +15,19 @@ const tint = (color) => `[class*="st-key-slider-"][class*="-${color.slice(1)}"] 
 const tints = document.head.appendChild(document.createElement("style"));
 
 // Runs again whenever the data or the theme changes.
-export default function ({ parentElement, data, setStateValue, setTriggerValue }) {
+export default function ({ parentElement, data, setStateValue }) {
   tints.textContent ||= data.colors.map(tint).join("");
   const ready = Promise.all([styled, window.plotlyLoaded]);
   const figure = (parentElement.liveFigure ??= new Figure(parentElement, data.key, ready));
   figures.add(figure);
-  figure.sendGrab = (grabs) => setTriggerValue("grab", grabs);
+  figure.fetchFrames = async (slugs, start) => {
+    const query = new URLSearchParams({ figure: data.key, controls: slugs, start });
+    const address = new URL(`${data.reels}?${query}`, document.baseURI);
+    return (await fetch(address, { headers: { "X-Ticket": data.ticket } })).json();
+  };
   // State, since Streamlit drops a trigger that a later event overtakes.
   figure.sendRelease = (release) => setStateValue("release", release);
-  figure.receive(data);
+  figure.receive(data.rest);
   // Streamlit calls this on unmount, but also when newer data overtakes this run.
   return () => {
     if (parentElement.isConnected) return;

@@ -1,7 +1,7 @@
 // Unpacks what reel.py packs, and finds the frame for a position of the controls.
 
 const GAP = 65535;
-const MOST_INSTALMENTS = 12; // a heavy picture makes do with fewer stops
+const MOST_INSTALMENTS = 30; // a heavy picture makes do with fewer stops
 
 const bytes = (base64) => {
   const text = atob(base64);

@@ -6,16 +6,16 @@ import weakref
 from collections import deque
 from types import SimpleNamespace
 
-from gaussian.ui.live import load
+from gaussian.ui import server
 
 
 def test_a_server_is_busy_only_while_recent_work_fills_its_time(monkeypatch):
     def busy_at(wall, cpu):
         clock = SimpleNamespace(monotonic=lambda: wall, process_time=lambda: cpu)
-        monkeypatch.setattr(load, "time", clock)
-        return load.is_busy()
+        monkeypatch.setattr(server, "time", clock)
+        return server.is_busy()
 
-    monkeypatch.setattr(load, "_clocks", deque())
+    monkeypatch.setattr(server, "_clocks", deque())
     assert not busy_at(100, 50)
     assert not busy_at(100.3, 50.3)  # one visitor's whole reel
     assert busy_at(101.9, 51.6)
@@ -31,12 +31,12 @@ def test_a_visitor_who_was_frozen_with_the_modules_is_freed_after_leaving(monkey
 
     def sleep(_):
         naps.append(None)
-        (left if len(naps) == 1 else threading.Event()).wait()
+        (left if len(naps) <= 60 else threading.Event()).wait()
 
-    monkeypatch.setattr(load, "time", SimpleNamespace(sleep=sleep))
+    monkeypatch.setattr(server, "time", SimpleNamespace(sleep=sleep))
     visitor = Visitor()
     weakref.finalize(visitor, freed.set)
-    load.shorten_collections()
+    server.tune.__wrapped__()
     del visitor
     gc.collect()
     assert not freed.is_set()

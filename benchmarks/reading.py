@@ -60,7 +60,8 @@ def against_pandas(path):
         separator, decimal = FORMS[form]
         peer = partial(pd.read_csv, path, sep=separator, decimal=decimal, dtype=float)
         np.testing.assert_allclose(tables.read(path).numeric, peer(), rtol=1e-15)
-        ours, theirs = best_time(partial(tables.read, path), 3), best_time(peer, 3)
+        rounds = [(best_time(partial(tables.read, path)), best_time(peer)) for _ in range(3)]
+        ours, theirs = np.min(rounds, axis=0)
         added = peak_memory(tables.read, path)
         yield [
             f"{rows:,} × {columns:,}, {form}" + (f", {gaps:.0%} gaps" if gaps else ""),

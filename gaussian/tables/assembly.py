@@ -1,22 +1,16 @@
 """Turn grids into a `Table`, holding each value once."""
 
-from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from gaussian.tables import words
 from gaussian.tables.cells.grid import Grid
 from gaussian.tables.cells.kinds import Kind, Mark
 from gaussian.tables.columns.plan import Reading
+from gaussian.tables.labels import Labels
 from gaussian.tables.table import Question, Settings, Table
-
-_GAP_LABELS = pa.array(words.GAP_LABELS)
-_NO_LABEL = pa.scalar(None, pa.string())
 
 
 class Outline(NamedTuple):
@@ -59,7 +53,6 @@ class Assembly:
     def __init__(self, room: int = 0) -> None:
         self._room, self._lines = room, bytearray()
         self._line_type: type[np.signedinteger] = np.int32
-        self._text: dict[int, list[pa.Array]] = defaultdict(list)
         self._count = 0
 
     def __len__(self) -> int:
@@ -70,6 +63,8 @@ class Assembly:
         end = self._count + len(grid)
         if not self._count:
             self._values = np.empty((max(end, self._room), len(numeric)))
+            is_text = [reading.role in ("label", "pending") for reading in readings]
+            self._labels = Labels(np.flatnonzero(is_text).tolist())
         elif end > len(self._values):
             self._values.resize((end * 9 // 8, len(numeric)), refcheck=False)
         values, rows = marked_values(grid, readings), self._values[self._count : end]
@@ -80,11 +75,7 @@ class Assembly:
             self._line_type = np.int64
         self._lines += grid.lines.astype(self._line_type).tobytes()
         self._count = end
-        if texts := [column for column, r in enumerate(readings) if r.role in ("label", "pending")]:
-            # All in one array, since each array has a cost of its own and a table may be wide.
-            labels = _labels(pa.concat_arrays(list(map(grid.text, texts))))
-            for place, column in enumerate(texts):
-                self._text[column].append(labels.slice(place * len(grid), len(grid)))
+        self._labels.add(grid)
 
     def table(self, readings: list[Reading], outline: Outline) -> Table:
         index = pd.RangeIndex(self._count)
@@ -92,7 +83,7 @@ class Assembly:
 
         def text(role: str) -> pd.DataFrame:
             columns = {
-                name: pd.array(pa.chunked_array(self._text[column]), dtype="str")
+                name: self._labels.column(column)
                 for column, (name, reading) in enumerate(named)
                 if reading.role == role
             }
@@ -112,11 +103,3 @@ class Assembly:
             settings=outline.settings,
             sheets=outline.sheets,
         )
-
-
-def _labels(cells: pa.Array) -> pa.Array:
-    cells = pc.utf8_trim_whitespace(cells)
-    is_gap = pc.is_in(cells, _GAP_LABELS)
-    return (pc.if_else(is_gap, _NO_LABEL, cells) if is_gap.true_count else cells).cast(
-        pa.large_string()
-    )

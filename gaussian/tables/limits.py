@@ -5,7 +5,7 @@ from gaussian.core.errors import GaussianError
 MB = 2**20
 MAX_FILE_BYTES = 200 * MB
 MAX_COLUMNS = 2_000
-MAX_LINE_CHARACTERS = 1_000_000
+MAX_LINE_BYTES = 1_000_000
 MAX_UNPACKED_BYTES = 250 * MB
 MAX_SHEET_CELLS = 4_000_000
 MAX_WORKBOOK_MEMORY = 400 * MB
@@ -22,9 +22,9 @@ def check_file(size: int) -> None:
 
 
 def check_line(length: int) -> None:
-    if length > MAX_LINE_CHARACTERS:
+    if length > MAX_LINE_BYTES:
         raise GaussianError(
-            f"A line is over the limit of {MAX_LINE_CHARACTERS:,} characters: "
+            f"A line is over the limit of {MAX_LINE_BYTES:,} bytes: "
             f"keep one case in each row, and at most {MAX_COLUMNS:,} columns."
         )
 

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+import pyarrow as pa
+
 from gaussian.core.errors import GaussianError
 from gaussian.tables import limits
 from gaussian.tables.assembly import Assembly
@@ -43,6 +45,7 @@ def read(
                 rows.add(grid, scan.readings)
                 limits.check_cells(len(rows) * grid.width, size)
             if scan.is_settled:
+                pa.default_memory_pool().release_unused()  # or it would idle beside the fit's
                 return rows.table(scan.readings, scan.outline())
 
 

@@ -30,16 +30,15 @@ class Scan:
         self._source = formats.open_source(file, given)
         self._settings = replace(self._source.settings, decimal=_DECIMALS[given.decimal])
         self.rows = self._source.rows
-        grids = self._source.grids()
+        grids = self._source.grids(None)
         first = next(grids)
-        self._started: Iterator[Grid] | None = chain([first], grids)
         if written := self._source.names:
             self._layout = layout.Layout([name.strip() for name in written], np.ones(0, bool))
         else:
             self._layout = layout.find(first, given.header, self._settings.separator)
             self._settings = replace(self._settings, header=self._layout.header)
-        if self.rows:
-            self._source.plain = plain.expect(first, self._layout, self._settings)
+        self._plain = plain.expect(first, self._layout, self._settings) if self.rows else None
+        self._started = None if self._plain else chain([first], grids)
         self._names = names.distinct(self._layout.names)
         self.width = len(self._names)
         _check_answers(answers, self._names)
@@ -52,8 +51,8 @@ class Scan:
 
     def grids(self) -> Iterator[Grid]:
         """The data rows, from the top."""
-        grids, self._started = self._started or self._source.grids(), None
-        knows_mark = bool(self._source.plain and self._source.plain.decimal)
+        grids, self._started = self._started or self._source.grids(self._plain), None
+        knows_mark = bool(self._plain and self._plain.decimal)
         self._body = Body(self._layout, self._settings.separator, knows_mark)
         return grids if self._source.names else self._body.data(grids)
 
@@ -68,9 +67,8 @@ class Scan:
             yield grid
         if not self.readings:
             raise GaussianError(NO_NUMBERS)
-        expected = self._source.plain
-        if expected and not plain.held(expected, self._columns, self._settings):
-            self._source.plain, self.readings = None, []
+        if self._plain and not plain.held(self._plain, self._columns, self._settings):
+            self._plain, self.readings = None, []
             return
         used, self.readings = self.readings, self._decide()
         self.has_measured = [r.thousands for r in used] == [r.thousands for r in self.readings]
@@ -104,7 +102,7 @@ class Scan:
         found = "," if plan.proved_marks(self._columns) == {","} else "."
         settings = replace(
             self._settings,
-            encoding=self._source.settings.encoding,
+            encoding=self._source.encoding(),
             decimal=self._settings.decimal or found,
         )
         summary, notes = self._account(settings)
@@ -119,6 +117,8 @@ class Scan:
         assumed = wording.padded(self._body.fates["short"])
         if (unnamed := self._layout.unnamed) is not None:
             assumed.append(f"The header is one name short, so column {unnamed + 1} goes without.")
+        if rival := self._layout.rival:
+            assumed.append(f"Line {rival} could also hold the names: if so, set the header row.")
         summary = f"{rows} and {columns}, read from {how}"
         summary += f"; left out {', '.join(left_out)}." if left_out else "."
         renamed = [

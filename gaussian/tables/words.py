@@ -10,7 +10,7 @@ GAP_LABELS = ["", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "#N/
 
 # Words that stand in place of a reading, and are hardly ever a name.
 NO_READING = (
-    r"(?i:^(?:n\.d\.?|n/d|bdl|blq|<\s*[a-z]+|not detected|trace|error|failed|[-+]?inf)$)"
+    r"(?i:^(?:n\.d\.?|n/d|bdl|blq|<\s*[a-z]+|not detected|trace|err|error|failed|lost|[-+]?inf)$)"
     r"|^ND$|\s\d+[.,]\d+$"
 )
 

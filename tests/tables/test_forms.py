@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from gaussian import tables
+from gaussian.core.errors import GaussianError
 
 X, Y = [1.5, 2.25, -3.0, 4.75], [10.0, 25.0, 31.0, 1200.0]
 ROWS = "1.5,10\n2.25,25\n-3,31\n4.75,1200\n"
@@ -405,3 +406,47 @@ def test_bookkeeping_is_numeric_but_not_suggested():
 )
 def test_overrides(text, setting, expected):
     assert tables.read(text, **setting).numeric.to_dict("list") == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "rows"),
+    [
+        ("age\nsick\n4\nsick\n3\n5\n2\n", ("age",), 6),
+        ("site,t\nAda,T\nBo,59.7\nCy,T\nDi,33.9\nEd,41.2\n", ("site", "t"), 5),
+        ("s;t;u\nA;err;err\nB;44.3;2\nC;55;err\nD;?;err\nE;72.2;1\nF;68.2;3\n", ("s", "t", "u"), 6),
+        ("s,t,u\nred,T,T\nblue,760,36.2\nred,716,55.9\nblue,253,51.4\n", ("s", "t", "u"), 4),
+    ],
+)
+def test_a_word_in_place_of_a_first_reading_is_no_name(text, names, rows):
+    table = tables.read(text.encode())
+    assert (table.columns, len(table.lines)) == (names, rows)
+    assert table.questions
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "names"),
+    [
+        ("Lab results\nV\n497\n692\n616\n", 2, ("V",)),
+        ("site,age\nAda,x\nBo,62.1\nCy,59.5\nDi,40.2\n", 1, ("site", "age")),
+    ],
+)
+def test_the_summary_names_another_line_that_could_be_the_header(text, line, names):
+    assert f"Line {line} could also hold the names" in tables.read(text.encode()).summary
+    chosen = tables.read(text.encode(), header=line)
+    assert chosen.columns == names
+    assert "could also" not in chosen.summary
+
+
+@pytest.mark.parametrize(
+    "text", ["1,5, 2,5\n3,5, 4,1\n", "1,5, 2\n3, 4,25\n", "a, 1,234.5, 7\nb, 2,100.25, 9\n"]
+)
+def test_commas_that_could_be_within_numbers_or_between_them_are_refused(text):
+    with pytest.raises(GaussianError, match="part of one number"):
+        tables.read(text.encode())
+    assert len(tables.read(text.encode(), separator=",").columns) == text.count(",") // 2 + 1
+
+
+def test_a_reading_that_hits_the_mean_of_those_above_is_data():
+    speeds = [64.4, 71.3, 45.7, 45.4, 47.5, 56.3, 66.7, 37.9, 54.4, 54.9]
+    text = "site,speed\n" + "".join(f"S{row},{speed}\n" for row, speed in enumerate(speeds))
+    assert tables.read(text.encode()).numeric["speed"].tolist() == speeds

@@ -91,3 +91,14 @@ def test_progress_rises_to_the_size_of_a_file_over_the_limit(write, monkeypatch)
     assert sum(len(chunk.numeric) for chunk in tables.stream(path, progress=done.append)) == COUNT
     assert done == sorted(done)
     assert done[0] < done[-1] == path.stat().st_size
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_pieces_cut_no_character_and_no_line_end(ending, encoding):
+    sites = ["a" * 400 if row < 20 else "ü€" * (1 + row % 3) for row in range(COUNT)]
+    lines = ["site;x", *(f"{site};{x}" for site, x in zip(sites, X, strict=True))]
+    table = tables.read(ending.join(lines).encode(encoding))
+    assert table.labels["site"].tolist() == sites
+    np.testing.assert_array_equal(table.numeric["x"], X)
+    np.testing.assert_array_equal(table.lines, np.arange(COUNT) + 2)

@@ -1,6 +1,6 @@
 """A run of rows from any format: the cells as written, and as read."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import groupby
@@ -57,7 +57,9 @@ class Cells(NamedTuple):
             parts += [
                 parse(pa.concat_arrays(alike[i : i + size])) for i in range(0, len(alike), size)
             ]
-        joined = map(np.concatenate, zip(*parts, strict=True)) if len(parts) > 1 else parts[0]
+        joined: Iterable[Any] = (
+            map(np.concatenate, zip(*parts, strict=True)) if len(parts) > 1 else parts[0]
+        )
         numbers = Numbers(*(array.reshape(len(self.columns), -1) for array in joined))
         return Grid(text or self.columns.__getitem__, numbers, self.lines, self.widths)
 
@@ -137,12 +139,12 @@ class Source:
 
     format: str
     settings: Settings
-    grids: Callable[[], Iterator[Grid]]
+    grids: Callable[[Plain | None], Iterator[Grid]]
     names: list[str] | None = None
     """Set where the format itself names the columns."""
     sheets: tuple[str, ...] = ()
     notes: list[str] = field(default_factory=list)
     rows: int = 0
     """About how many rows a text has, if it is longer than a piece."""
-    plain: Plain | None = None
-    """For the reader of a long text to set, once it has seen the first grid."""
+    encoding: Callable[[], str | None] = lambda: None
+    """Known for certain only once the grids have been gone through."""

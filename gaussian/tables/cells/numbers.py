@@ -78,7 +78,7 @@ def parse(cells: pa.Array) -> Numbers:
 
 
 def _by_shape(cells: pa.Array) -> pa.DictionaryArray:
-    offsets, raw = _bytes(cells)
+    offsets, raw = as_bytes(cells)
     return _text(offsets, raw.translate(_TO_SHAPE)).dictionary_encode()
 
 
@@ -99,7 +99,7 @@ def _stored(cells: pa.Array) -> Numbers:
     return Numbers(values, kinds, np.zeros_like(kinds), np.zeros(len(values), np.uint16))
 
 
-def _bytes(cells: pa.Array) -> tuple[NDArray[np.int32], bytes]:
+def as_bytes(cells: pa.Array) -> tuple[NDArray[np.int32], bytes]:
     """Where each cell starts, and the text of all of them."""
     offsets = np.frombuffer(cells.buffers()[1], np.int32, len(cells) + 1, 4 * cells.offset)
     return offsets - offsets[0], cells.buffers()[2][offsets[0] : offsets[-1]].to_pybytes()
@@ -115,7 +115,7 @@ def _plain(cells: pa.Array) -> Numbers:
     """Blanks, and digits with at most one mark. Arrow rounds correctly, and refuses all else."""
     if not len(cells):
         return Numbers.blank(0)
-    offsets, raw = _bytes(cells)
+    offsets, raw = as_bytes(cells)
     filled = offsets[1:] > offsets[:-1]
     text = _text(offsets, _with_points(raw) if b"," in raw else raw, filled)
     numbers = _stored(text.cast(pa.float64()))
@@ -180,8 +180,8 @@ def _dressed(cells: pa.Array) -> Numbers:
     numbers.kinds[:] = Kind.WORD
     if not (found := kinds > Kind.WORD).any():
         return numbers
-    offsets, raw = _bytes(cells.filter(found))
-    template = np.frombuffer(_bytes(pa.array(templates).take(distinct.indices))[1], np.uint8)
+    offsets, raw = as_bytes(cells.filter(found))
+    template = np.frombuffer(as_bytes(pa.array(templates).take(distinct.indices))[1], np.uint8)
     stripped = np.where(template == ord("1"), np.frombuffer(raw, np.uint8), template)
     ends = np.append(0, np.cumsum(template > 0)).astype(np.int32)
     numbers.put(found, _plain(_text(ends[offsets], stripped[template > 0].tobytes())))

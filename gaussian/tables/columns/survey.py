@@ -63,7 +63,7 @@ class Survey:
         largest = np.fmax(np.fmax.reduce(values, axis=1), -np.fmin.reduce(values, axis=1))
         for column, size in zip(self.columns, largest.tolist(), strict=True):
             column.largest = max(column.largest, size)
-        has_numbers = self._kinds[:, Kind.MEASURE :].any(axis=1)
+        has_numbers = self._kinds[:, Kind.MEASURE :].sum(axis=1) > 0
         for index in np.flatnonzero(kind_counts[:, Kind.DASH : Kind.LIMIT].any(axis=1)):
             if has_numbers[index] or not self.columns[index].examples["words"]:
                 odd = (kinds[index] >= Kind.DASH) & (kinds[index] < Kind.LIMIT)

@@ -111,6 +111,14 @@ class Head:
         columns = (self.grid.text(column) for column in np.flatnonzero(self.labels)[:5])
         return any(cells.filter(self.data).index(cells[row]).as_py() >= 0 for cells in columns)
 
+    def has_known_words(self, row: int) -> bool:
+        """Whether the words under the names come again, other than in a repeated header."""
+        cells, columns = self.grid.row(row), np.flatnonzero(self.numeric & self.word[:, row])
+        below = (np.arange(len(self.grid)) > row) & (self.words > 0)
+        others = (self.grid.row(other) for other in np.flatnonzero(below)[:20].tolist())
+        known = {cell for other in others if other != cells or len(cells) == 1 for cell in other}
+        return bool(len(columns)) and all(cells[column] in known for column in columns)
+
     def unnamed_column(self, row: int) -> int | None:
         """The column that a header one name short leaves out, if that is not the last."""
         names = self.names(row)

@@ -27,6 +27,17 @@ def find(head: Head) -> int | None:
     return None if _is_preamble(head, header) else header
 
 
+def rival(head: Head, header: int, units: list[int]) -> int | None:
+    """A row beside the header that nothing but its place tells from the header."""
+    if units and head.used.sum() == 1:  # V is volts under a name, but a name under a title
+        return units[0] if re.fullmatch(r"[^\W\d]{1,2}", "".join(head.names(units[0]))) else None
+    above = header - 1
+    if units or not header or head.comment[above] or head.numbers[above]:
+        return None
+    is_full = (head.filled[:, above] == head.used).all() and head.is_distinct(above)
+    return above if is_full and _spans_table(head, above) and _is_names(head, above) else None
+
+
 def _is_preamble(head: Head, row: int) -> bool:
     """Whether a row is one of many lines of prose or settings, as wide as the table by chance."""
     below = slice(row + 1, row + 1 + int(np.argmax(np.append(head.data[row + 1 :], True))))
@@ -55,7 +66,10 @@ def units_under(head: Head, header: int) -> list[int]:
         worded = (head.grid.kinds[head.numeric, row] >= Kind.DASH).sum() > 2 * head.numbers[row]
         titled = head.words[row] > 1 and not head.numbers[row] and head.is_distinct(row)
         is_units = len(units) < 2 and worded and (titled or _is_units(head, row, header))
-        if _is_numbered(head, row) or not (is_units or _describes(head, row, header)):
+        is_data = _is_numbered(head, row) or (
+            head.word[head.labels, row].all() and head.has_known_label(row)
+        )
+        if is_data or not (is_units or _describes(head, row, header)):
             break
         units.append(row)
     return units
@@ -185,14 +199,18 @@ def _is_in_body(head: Head, row: int, higher: int) -> bool:
         is_among_data = is_unbroken.all() and head.data[between].mean() > 0.5
         is_like = _is_like_data(head, row) and not head.blank[row - 1]
         return bool(head.data[row - 1] or is_among_data or is_like)
-    return row == higher + 1 and _is_like_data(head, row) and head.is_distinct(higher)
+    # Where files of one column are joined, the title comes again along with the name.
+    is_joined = head.used.sum() == 1 and head.has_known_words(higher)
+    is_like = _is_like_data(head, row) or (head.has_known_words(row) and not is_joined)
+    return row == higher + 1 and is_like and head.is_distinct(higher)
 
 
 def _is_like_data(head: Head, row: int) -> bool:
     """One word under every name, words such as ND, or a label like those below."""
     cells = head.grid.row(row)
     said = [cell for cell, numeric in zip(cells, head.numeric, strict=False) if numeric and cell]
-    if said and all(re.search(words.NO_READING, cell) for cell in said):
+    worded = [cell for cell in said if not re.match(words.GAP, cell)]
+    if worded and all(re.search(words.NO_READING, cell) for cell in worded):
         return True
     is_repeated = len(set(said)) < len(said) and (len(set(said)) == 1 or head.numbers[row] > 0)
     return is_repeated or _is_numbered(head, row) or head.has_known_label(row)

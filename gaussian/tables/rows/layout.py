@@ -28,6 +28,8 @@ class Layout:
     units: tuple[int, ...] = ()
     unnamed: int | None = None
     """The column that a header one name short is taken to leave out."""
+    rival: int = 0
+    """A line that could as well be the header, or 0."""
 
 
 @np.errstate(over="ignore", invalid="ignore")
@@ -38,14 +40,16 @@ def find(grid: Grid, line: int | None, separator: str | None) -> Layout:
         row = header.find(head) if line is None else None
         if row is None and line is None:
             _check_for_lost_names(head)
-        return _without_header(head) if row is None else _with_header(head, row)
+        return _without_header(head) if row is None else _with_header(head, row, is_given=False)
     row = int(np.searchsorted(grid.lines, line))
     if row == len(grid) or grid.lines[row] != line or not any(grid.row(row)):
         raise GaussianError(f"Line {line:,} holds no names: set another header row, or 0 for none.")
-    return _with_header(Head(grid.take(slice(row + HEAD_ROWS)), separator, row + 1), row)
+    return _with_header(
+        Head(grid.take(slice(row + HEAD_ROWS)), separator, row + 1), row, is_given=True
+    )
 
 
-def _with_header(head: Head, row: int) -> Layout:
+def _with_header(head: Head, row: int, is_given: bool) -> Layout:
     lines, units = head.grid.lines, header.units_under(head, row)
     names = [unicodedata.normalize("NFC", name) for name in _names(head, row)]
     if units and not names[0] and head.word[0, units[0]]:
@@ -53,6 +57,7 @@ def _with_header(head: Head, row: int) -> Layout:
     if head.dense[len(names) :].any() and _could_be_cut_at_decimals(head):
         raise _unmatched_names(head, row)
     width = max([head.reach, *(index + 1 for index, name in enumerate(names) if name)])
+    rival = None if is_given else header.rival(head, row, units)
     return Layout(
         names=(names + [""] * width)[:width],
         numeric=np.append(head.numeric, False)[:width],
@@ -65,6 +70,7 @@ def _with_header(head: Head, row: int) -> Layout:
         above=tuple(lines[:row][~head.blank[:row]].tolist()),
         units=tuple(lines[units].tolist()),
         unnamed=head.unnamed_column(row),
+        rival=0 if rival is None else int(lines[rival]),
     )
 
 

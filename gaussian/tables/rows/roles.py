@@ -65,7 +65,7 @@ class Rows:
         opens_with_word = self.grid.kinds[0] == Kind.WORD
         bare = ~self.blank & (self.numbers == 0)
         if not (opens_with_word.any() or bare.any()):
-            return bare
+            return np.zeros(len(bare), bool)
         out_of_place = opens_with_word & (bare | self.layout.numeric[0])
         found = self._starts(r"^\s*(?:#|//)", out_of_place)
         found |= self._starts(words.COMMENT, opens_with_word & (self.short | self.overflows))

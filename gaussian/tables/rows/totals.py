@@ -135,11 +135,22 @@ def _from_means(grid: Grid, among: Mask, numeric: Mask) -> Mask:
         is_near = len(distance) and distance.max() < min(0.05, chance ** (1 / len(distance)))
         # A designed or hand-made table may well hold its own centre, but in round numbers.
         is_new = not (above == own).any(axis=0).all() and (own % 0.5).any()
+        # A single reading, rounded like the others, hits their mean once in a thousand rows.
+        is_new = is_new and (
+            len(distance) > 1 or start == apart or not _is_rounded_like(own, above)
+        )
         is_marked = is_named[rows[place]] or (start == apart and len(distance) > 1)
         if is_near and (is_marked or (is_new and (start == apart or not numeric.all()))):
             found[rows[start:]] = True
             break
     return found
+
+
+def _is_rounded_like(own: NDArray[np.float64], others: NDArray[np.float64]) -> bool:
+    for digits in range(7):
+        if (others.round(digits) == others).all():
+            return bool((own.round(digits) == own).all())
+    return False
 
 
 def _exactly(pattern: str) -> str:

@@ -39,7 +39,7 @@ def open_source(file: BinaryIO) -> Source:
     if not usable or not about.num_rows:
         raise GaussianError("The Parquet file has no rows of numbers.")
     notes = [f"{name!r} holds neither numbers nor text, and is left out." for name in others]
-    return Source("Parquet", Settings(), lambda: _grids(file, usable), usable, notes=notes)
+    return Source("Parquet", Settings(), lambda _: _grids(file, usable), usable, notes=notes)
 
 
 def _is_usable(kind: pa.DataType) -> bool:

@@ -33,7 +33,8 @@ class Pieces:
             is_last = len(raw) < size
             raw = self._as_utf8(raw, is_last)
             # A carriage return at the very end may be half of a line end.
-            end = raw.rfind(b"\n") + 1 or raw.rfind(b"\r", 0, -1) + 1
+            end = raw.rfind(b"\n") + 1
+            end = raw.rfind(b"\r", end, -1) + 1 or end
             if is_last:
                 piece = (rest + raw).rstrip(b"\x1a\0")
                 piece += b"\n" if piece and not piece.endswith(b"\n") else b""
@@ -89,10 +90,10 @@ def count_lines(piece: bytes) -> int:
     for start in range(0, len(piece), _STEP):
         step = characters[start : start + _STEP + 1]
         feeds = step == ord("\n")
-        count += np.count_nonzero(feeds[:-1])
+        count += int(np.count_nonzero(feeds[:-1]))
         if has_returns:
-            count += np.count_nonzero((step[:-1] == ord("\r")) > feeds[1:])
-    return int(count)
+            count += int(np.count_nonzero((step[:-1] == ord("\r")) > feeds[1:]))
+    return count
 
 
 def _is_ascii(raw: bytes) -> bool:

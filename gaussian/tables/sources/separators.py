@@ -136,7 +136,7 @@ class _Trial:
     """Some lines cut by each separator in turn, to rule out those that would cut numbers apart."""
 
     def __init__(self, lines: list[str], heading: str, quote: str, is_prose: bool) -> None:
-        self.heading, self.quote, self.is_prose = heading, quote, is_prose
+        self.lines, self.heading, self.quote, self.is_prose = lines, heading, quote, is_prose
         stripped = [line.strip(" ") for line in lines]
         present = [s for s in NAMES if 3 * sum(s in line for line in stripped) > len(lines)]
         self.rows = {s: [self._cut(line, s) for line in lines] for s in present}
@@ -170,6 +170,8 @@ class _Trial:
         as_one = best in (",", " ") and 0 < 0.9 * self.digits[best] <= self.digits[""]
         if as_one and self._is_one_column(best, decimal):
             return [""]
+        if best == "," and not self._fits_heading(","):
+            _check_commas(self.lines)
         if best not in marks or not self.digits[best]:
             return [best]
         tied = [separator for separator in marks if self.digits[separator] == self.digits[best]]
@@ -217,6 +219,19 @@ class _Trial:
                 "set the separator to none or to comma."
             )
         return False
+
+
+def _check_commas(lines: list[str]) -> None:
+    """Refuse lines such as "1,5, 2,5", where only the spaces tell which commas part the cells."""
+    rows = [re.split(r",\s+", line.strip(" ,")) for line in lines if '"' not in line]
+    width = mode(map(len, rows or [[]]))
+    even = [row for row in rows if len(row) == width > 1]
+    cut = [cell for row in even for cell in row if "," in cell]
+    if cut and 2 * len(even) > len(lines) and (parse(pa.array(cut)).kinds > Kind.WORD).all():
+        raise GaussianError(
+            f"In {cut[0]!r} the comma could be part of one number, or stand between two: "
+            "save the table with semicolons, or set the separator to comma."
+        )
 
 
 def _could_be_one(pairs: list[list[str]]) -> bool:

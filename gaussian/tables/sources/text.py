@@ -32,25 +32,24 @@ _Attempt = tuple[bytes, Grid | None]
 def open_source(file: BinaryIO, settings: Settings) -> Source:
     content = pieces.Pieces(file, settings.encoding)
     first = next(iter(content), b"")
+    if not first.strip():
+        raise GaussianError("The file is empty.")
     share = file.tell() / file.seek(0, io.SEEK_END)
     rows = int(pieces.count_lines(first) / share) if share < 1 else 0
     # The top of a long text is read by itself, as it tells how the rest can be read quickly.
     top, count = len(first), (settings.header or 0) + HEAD_ROWS
     if rows and len(lines := first.split(b"\n", min(count, top))) > count:
         top -= len(lines[-1])
-    if not (start := pieces.as_text(first[:top])).strip():
-        raise GaussianError("The file is empty.")
-    dialect = separators.detect(start, settings)
+    dialect = separators.detect(pieces.as_text(first[:top]), settings)
+    opening = [_regular(first[:top], dialect, None)]
 
-    def grids() -> Iterator[Grid]:
-        todo = filter(None, chain([first[top:]], islice(content, 1, None)))
-        opening = [_regular(first[:top], dialect, None)]
-        others = _ahead(lambda piece: _regular(piece, dialect, source.plain), todo)
-        yield from _grids(chain(opening, others), dialect)
-        source.settings = Settings(content.encoding or "utf-8", dialect.separator)
+    def grids(plain: Plain | None) -> Iterator[Grid]:
+        rest = filter(None, chain([first[top:]], islice(content, 1, None)))
+        others = _ahead(lambda piece: _regular(piece, dialect, plain), rest)
+        return _grids(chain(opening, others), dialect)
 
-    source = Source("text", Settings(separator=dialect.separator), grids, rows=rows)
-    return source
+    used = Settings(separator=dialect.separator)
+    return Source("text", used, grids, rows=rows, encoding=lambda: content.encoding or "utf-8")
 
 
 def _ahead(work: Callable[[bytes], _Attempt], todo: Iterator[bytes]) -> Iterator[_Attempt]:

@@ -56,7 +56,7 @@ def open_source(file: BinaryIO, settings: Settings) -> Source:
         grids += _grids(*batch)
     if not grids:
         raise GaussianError(f"The sheet {sheet!r} is empty.")
-    return Source("workbook", Settings(sheet=sheet), lambda: iter(grids), sheets=tuple(sheets))
+    return Source("workbook", Settings(sheet=sheet), lambda _: iter(grids), sheets=tuple(sheets))
 
 
 def _check_archive(file: BinaryIO) -> None:

@@ -11,7 +11,11 @@ from tests.browser import driver
 PAGES = {"Explore": "/", "Condition": "/condition", "Inversion": "/inversion", "Fit": "/fit"}
 ROWS, HOSTED_BYTES = 10**6, 50 * 10**6
 CLOCK = """for (const type of ["click", "change"])
-  addEventListener(type, (event) => (window.actedAt = event.timeStamp), true)"""
+  addEventListener(type, (event) => (window.actedAt = event.timeStamp), true);
+window.busyUntil = 0;
+new PerformanceObserver((tasks) => {
+  for (const task of tasks.getEntries()) busyUntil = task.startTime + task.duration;
+}).observe({ type: "longtask" })"""
 CONTROLS = '[role="tab"], [role="radio"], [class*="st-key-try-"] button'
 
 
@@ -32,9 +36,10 @@ def arrive(browser, url, path):
 
 
 def wait(visitor):
-    """Seconds from the last click until the page had settled."""
+    """Seconds from the last click until the page had settled, and the browser had drawn it."""
     assert not visitor.problems, visitor.problems
-    return (visitor.settled_at - visitor.page.evaluate("actedAt")) / 1000
+    acted, drawn = visitor.page.evaluate("[actedAt, busyUntil]")
+    return (max(visitor.settled_at, drawn) - acted) / 1000
 
 
 def press_everything(visitor):
@@ -95,8 +100,9 @@ def uploads(browser):
     yield upload(browser, "1,000 × 10", files.content(1000, 10))
     yield upload(browser, "1,000,000 × 10", files.content(ROWS, 10))
     yield upload(browser, "The hosted limit", files.filling(HOSTED_BYTES, 10))
+    yield upload(browser, "The same in two columns", files.filling(HOSTED_BYTES, 2, decimals=4))
     untidy = files.filling(HOSTED_BYTES, 10, decimals=2, gaps=0.05, text=True)
-    yield upload(browser, "The same with short numbers, gaps and text", untidy)
+    yield upload(browser, "Ten columns of short numbers, gaps and text", untidy)
 
 
 def main():

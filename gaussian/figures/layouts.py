@@ -20,6 +20,9 @@ HEIGHT = 420
 MARGIN: Layout = {"l": 60, "r": 14, "b": 51}
 #: On a phone plotly's buttons are always in view, at the top right.
 NARROW_LEGEND: Layout = {"xref": "container", "font": {"size": 11}}
+#: An axis may ask for room on its own side, but not for a label that overhangs its end.
+ACROSS: Axis = {"automargin": "height"}
+UP: Axis = {"automargin": "width"}
 _COLUMN_GAP = 0.075
 _LEGEND_PIXELS = 46
 _LETTER = 0.55  # a generous width, in units of the font's size
@@ -44,7 +47,8 @@ def axis(title: str = "", span: Span | None = None, **more: Any) -> Axis:
 
 def single(x: Axis, y: Axis, height: int = HEIGHT, **more: Any) -> Layout:
     size = {"height": height, "margin": MARGIN | {"t": _LEGEND_PIXELS}}
-    return {"xaxis": x, "yaxis": y, **size, "narrow": {"height": min(height, 360)}} | more
+    axes = {"xaxis": ACROSS | x, "yaxis": UP | y}
+    return axes | size | {"narrow": {"height": min(height, 360), "legend": NARROW_LEGEND}} | more
 
 
 def row(panels: Sequence[Panel], height: int = HEIGHT, **more: Any) -> Layout:
@@ -52,12 +56,12 @@ def row(panels: Sequence[Panel], height: int = HEIGHT, **more: Any) -> Layout:
     stacked = _STACKED_PANEL_PIXELS * len(panels)
     across = _domains([panel.width for panel in panels], _COLUMN_GAP)
     down = _domains([1] * len(panels), _STACK_GAP_PIXELS / stacked)[::-1]
-    layout: Layout = {"height": height, "annotations": [], "narrow": {"height": stacked + 60}}
-    layout["margin"] = MARGIN
+    layout: Layout = {"height": height, "margin": MARGIN, "annotations": []}
+    layout["narrow"] = {"height": stacked + 60, "legend": NARROW_LEGEND}
     for index, panel in enumerate(panels):
         n = suffix(index + 1)
-        layout[f"xaxis{n}"] = panel.x | {"domain": across[index], "anchor": f"y{n}"}
-        layout[f"yaxis{n}"] = panel.y | {"domain": [0, 1], "anchor": f"x{n}"}
+        layout[f"xaxis{n}"] = ACROSS | panel.x | {"domain": across[index], "anchor": f"y{n}"}
+        layout[f"yaxis{n}"] = UP | panel.y | {"domain": [0, 1], "anchor": f"x{n}"}
         layout["narrow"] |= {f"xaxis{n}": {"domain": [0, 1]}, f"yaxis{n}": {"domain": down[index]}}
         if panel.title:
             layout["annotations"].append(heading(panel.title, index + 1))

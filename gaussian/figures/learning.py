@@ -58,7 +58,7 @@ class Learning:
             Panel(layouts.axis(name, span), layouts.axis("", (0, highest)), "The next row"),
         ]
         self.layout, self.floor = layouts.row(panels, height=340), near[0]
-        legend = {"entrywidthmode": "fraction", "entrywidth": 0.4}
+        legend = layouts.NARROW_LEGEND | {"entrywidthmode": "fraction", "entrywidth": 0.4}
         self.layout["narrow"] |= {"legend": legend, "margin": {"t": 68}}
 
     def picture(self, count: int, key: str) -> Picture:

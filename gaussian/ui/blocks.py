@@ -16,6 +16,7 @@ import streamlit as st
 from gaussian.figures.theme import CONDITIONAL, DATA, JOINT, MARGINAL, Role
 
 _MOST_CELLS = 1200
+_LONGEST_UNBROKEN = 28  # characters
 _STYLE = f"<style>{Path(__file__).with_name('blocks.css').read_text(encoding='utf-8')}</style>"
 _DIMMED = "st-key-stale-block"  # during a drag
 _TOKENS = {
@@ -44,19 +45,18 @@ def table(cells: pd.DataFrame, roles: Mapping[str, Role] | None = None) -> None:
     if cells.size > _MOST_CELLS:
         st.dataframe(cells)
         return
-    tints = [roles.get(name) if roles else None for name in cells.columns]
-    starts = [f'<td style="color:{role.color}">' if role else "<td>" for role in tints]
+    tints = [(roles or {}).get(name) for name in cells.columns]
     head = "".join(f"<th>{escape(str(name))}</th>" for name in [cells.index.name or "", *cells])
     body = "".join(
-        f'<tr><th scope="row">{escape(str(label))}</th>'
-        + "".join(f"{start}{escape(cell)}</td>" for start, cell in zip(starts, row, strict=True))
-        + "</tr>"
+        f"<tr>{_cell(str(label), tag='th')}{''.join(map(_cell, row, tints))}</tr>"
         for label, row in zip(cells.index, cells.to_numpy().tolist(), strict=True)
     )
-    st.html(
-        f'{_STYLE}<div class="text-table {_DIMMED}" tabindex="0">'
-        f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
-    )
+    scrolling(f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>", "text-table")
+
+
+def scrolling(markup: str, kind: str) -> None:
+    """HTML of this class, which scrolls by itself where it is wider than the screen."""
+    st.html(f'{_STYLE}<div class="scrolling {kind} {_DIMMED}" tabindex="0">{markup}</div>')
 
 
 def python(*lines: str) -> None:
@@ -69,10 +69,17 @@ def copyable(text: str) -> None:
     _code(escape(text), "wrapped")
 
 
+def _cell(text: str, role: Role | None = None, tag: str = "td") -> str:
+    look = f' style="color:{role.color}"' if role else ""
+    wraps = ' class="long"' * (len(text) > _LONGEST_UNBROKEN)
+    return f"<{tag}{look}{wraps}>{escape(text)}</{tag}>"
+
+
 def _code(markup: str, kind: str) -> None:
     st.html(
         f'{_STYLE}<div class="code-block {kind} {_DIMMED}" data-testid="stCode">'
-        f'<button>Copy</button><pre tabindex="0"><code>{markup}</code></pre></div>{_COPY}',
+        "<button>Copy</button>"
+        f'<pre class="scrolling" tabindex="0"><code>{markup}</code></pre></div>{_COPY}',
         unsafe_allow_javascript=True,
     )
 

@@ -13,7 +13,7 @@ from scipy import stats
 
 from gaussian import Gaussian, GaussianError, analysis, tables
 from gaussian.analysis import Choices, Report, exports, learning, readable
-from gaussian.analysis.drawing import Histogram, Scene
+from gaussian.analysis.drawing import Distances, Histogram, Scene
 from gaussian.examples import EXAMPLES
 from gaussian.fit import NormalInverseWishart
 
@@ -209,6 +209,12 @@ def test_a_long_table_is_thinned_but_keeps_its_outlier():
     scene = Scene.of(Report(table, Choices(("x1", "x2"))), ["x1", "x2"])
     assert len(scene.values) < 4000
     assert scene.values[scene.flagged].tolist() == [[2.5, -2.5]]
+
+
+def test_a_long_table_is_drawn_with_its_furthest_rows():
+    table = analysis.simulated_table(Gaussian([0, 0], np.eye(2)), 50_000)
+    report = Report(table, Choices(("x1", "x2")))
+    assert set(np.sort(report.odd.distance)[-150:]) <= set(Distances.of(report).robust)
 
 
 def test_a_histogram_of_rounded_values_has_no_beat():

@@ -92,7 +92,7 @@ def test_one_variable_s_curves_and_interval(visit):
 
 def test_the_table_edits_the_model_and_refuses_an_impossible_correlation(visit):
     me = visit().click("All variables", "radio").click("Correlations limit each other")
-    me.type_in_cell(1, 0, 2, "-0.5")
+    me.click("Edit in a table", "tab").type_in_cell(1, 0, 2, "-0.5")
     assert "between 0.62 and 1" in me.page.get_by_test_id("stToast").inner_text()
     assert me.value("explore.rho") == 0.81
     me.type_in_cell(1, 0, 2, "0.7")

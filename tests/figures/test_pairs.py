@@ -33,6 +33,13 @@ def test_each_cell_has_its_pair_s_contour_and_rows(row, column):
     assert_allclose(drawn, scores[:1, [column, row]].T)
 
 
+def test_the_backgrounds_cover_the_cells_with_one_stroke_a_row():
+    frames = GRID.frames()
+    x, above_floor = frames["x"], frames["y"] % 1 - 0.04
+    assert np.isnan(x).sum() == 3
+    assert np.nansum(above_floor[:-1] * np.diff(x)) == pytest.approx(-6 * 0.92**2)
+
+
 def test_a_moved_pair_is_drawn_as_the_whole_model_would_be():
     whole = MODEL.with_variance("c", 2e18).with_mean("a", 3e-9).with_correlation("a", "c", 0.1)
     moved = GRID.ellipses(MODEL, theme.JOINT, moved=whole.marginal(["c", "a"]))

@@ -29,18 +29,19 @@ def layout(names: Sequence[str], frames: Sequence[Frame]) -> Layout:
     true_to_scale = {"scaleanchor": "x"} if same_scale(frames) else {}
     peak = max(frame.peak for frame in frames)
     top, side = (peak if true_to_scale else frame.peak for frame in frames)
-    hidden = {"visible": False, "fixedrange": True}
+    hidden = {"visible": False, "fixedrange": True, "automargin": False}
+    bare = {"showticklabels": False, "automargin": False}
     return {
         "height": 510,
         "margin": layouts.MARGIN | {"t": 16},
         "xaxis": layouts.axis(short(names[0]), frames[0].span(4), domain=[0, 0.6]),
         "yaxis": layouts.axis(
-            short(names[1]), frames[1].span(4), domain=[0, 0.82], **true_to_scale
+            short(names[1]), frames[1].span(4), domain=[0, 0.82], **true_to_scale | layouts.UP
         ),
-        "xaxis2": {"matches": "x", "domain": [0, 0.6], "anchor": "y2", "showticklabels": False},
+        "xaxis2": bare | {"matches": "x", "domain": [0, 0.6], "anchor": "y2"},
         "yaxis2": hidden | {"range": [0, top], "domain": [0.84, 1], "anchor": "x2"},
         "xaxis3": hidden | {"range": [0, side], "domain": [0.61, 0.69], "anchor": "y3"},
-        "yaxis3": {"matches": "y", "domain": [0, 0.82], "anchor": "x3", "showticklabels": False},
+        "yaxis3": bare | {"matches": "y", "domain": [0, 0.82], "anchor": "x3"},
         "xaxis4": hidden | {"range": [0, 1], "domain": [0.7, 1], "anchor": "y4"},
         "yaxis4": hidden | {"range": [10.6, -0.6], "domain": [0.1, 0.82], "anchor": "x4"},
         "narrow": {
@@ -133,9 +134,10 @@ def surface(model: Gaussian) -> Picture:
     }
     hill |= {"colorscale": [[0, "#a9cdea"], [0.35, JOINT.color], [1, "#124a7c"]]}
     spans = [Frame(*own).span(3.8) for own in zip(model.mean, model.std, strict=True)]
+    edged: Layout = {"showline": True, "linecolor": DATA.color}
     scene = {
-        "xaxis": layouts.axis(short(model.names[0]), spans[0]),
-        "yaxis": layouts.axis(short(model.names[1]), spans[1]),
+        "xaxis": layouts.axis(short(model.names[0]), spans[0], **edged),
+        "yaxis": layouts.axis(short(model.names[1]), spans[1], **edged),
         "zaxis": layouts.axis("density"),
         "aspectratio": {"x": 1.2, "y": 1.2, "z": 0.7},
         "camera": {"eye": {"x": 0.7, "y": -1.65, "z": 0.6}, "center": {"z": -0.2}},

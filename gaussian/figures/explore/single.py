@@ -59,7 +59,9 @@ def layout(name: str, frame: Frame) -> Layout:
     both = layouts.row([density, layouts.Panel(across, shares, "Cumulative probability")], 480)
     # Short enough that a phone shows the sliders along with the density.
     both["narrow"] |= {
-        "height": 440,
+        "height": 420,
+        "showlegend": False,  # the sentence names each curve in its colour
+        "margin": {"l": 48, "t": 30},
         "yaxis": {"domain": [0.5, 1]},
         "yaxis2": {"domain": [0, 0.28]},
     }

@@ -56,7 +56,7 @@ def _layout(frame: Frame) -> Layout:
 
 def _stacked(count: int, top: int) -> Layout:
     """On a phone the evidence is low, so that the posterior and the sliders share the screen."""
-    narrow: Layout = {"margin": {"t": top}, "legend": layouts.NARROW_LEGEND}
+    narrow: Layout = {"margin": {"t": top}}
     total = _STACKED_EVIDENCE + (count - 1) * (_STACKED + _STACK_GAP)
     for panel in range(1, count + 1):
         upper = total - (panel - 1) * (_STACKED + _STACK_GAP)

@@ -10,7 +10,7 @@ from gaussian.core.arrays import Array
 from gaussian.core.words import number, short
 from gaussian.figures.theme import CONDITIONAL, DATA, JOINT, MARGINAL, OBSERVED, Role
 from gaussian.fit import Fit
-from gaussian.ui import panels
+from gaussian.ui import blocks, panels
 from gaussian.ui.condition.scene import Scene
 from gaussian.ui.panels import colored, tex_matrix, tex_number
 from gaussian.ui.text import plain, tex
@@ -34,9 +34,9 @@ _COV = colored(r"\Sigma_{a|b}", CONDITIONAL)
 
 def formula(scene: Scene) -> None:
     left, right = st.columns([2, 3], gap="medium")
-    with left, st.container(key="stale-partition"):
+    with left:
         st.markdown("**Split the mean and the covariance into blocks**")
-        st.html(_partition(scene))
+        blocks.scrolling(_partition(scene), "partition")
         st.markdown("**To marginalize, keep a block and forget the rest**")
         mean, cov = (colored(_SYMBOLS[name], MARGINAL) for name in ("mean_a", "aa"))
         alone = scene.question.model.marginal([scene.roles.predicted])
@@ -123,7 +123,7 @@ def _partition(scene: Scene) -> str:
     """A table with a row for each variable: its mean, and its row of the covariance."""
     roles, model = scene.roles, scene.question.model
     members = {"a": roles.kept, "b": roles.observed, "c": roles.dropped}
-    blocks = {
+    parts = {
         letter: _cut(model.names.positions(names)) for letter, names in members.items() if names
     }
 
@@ -134,7 +134,7 @@ def _partition(scene: Scene) -> str:
         return "…" if i is None or j is None else number(model.cov[i, j])
 
     rows = []
-    for letter, own in blocks.items():
+    for letter, own in parts.items():
         word, role = _BLOCKS[letter]
         means = ["…" if i is None else number(model.mean[i], model.std[i]) for i in own]
         names = "<br>".join(map(name, own))
@@ -148,11 +148,11 @@ def _partition(scene: Scene) -> str:
                     [[entry(i, j) for j in theirs] for i in own],
                     DATA if "c" in letter + other else role if other == letter else JOINT,
                 )
-                for other, theirs in blocks.items()
+                for other, theirs in parts.items()
             ),
         ]
         rows.append(f"<tr>{''.join(cells)}</tr>")
-    return f'<div class="partition"><table>{"".join(rows)}</table></div>'
+    return f"<table>{''.join(rows)}</table>"
 
 
 def _cut(positions: list[int]) -> Sequence[int | None]:

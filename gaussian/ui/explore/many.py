@@ -31,9 +31,9 @@ def show(model: Gaussian) -> None:
     inputs.tabs(
         "explore.many-tab",
         {
+            "Formulas": partial(notes.formulas, model),
             "Edit in a table": partial(_tables, model),
             "Paste a covariance": _paste,
-            "Formulas": partial(notes.formulas, model),
             "Python": partial(notes.snippet, model),
         },
     )

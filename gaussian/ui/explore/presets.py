@@ -109,7 +109,7 @@ FOR_MANY = [
     ),
     _about(
         "Zeros in the precision",
-        "Every pair is correlated, yet under Formulas Σ⁻¹ links only neighbours.",
+        "Every pair is correlated, yet the precision Σ⁻¹ below links only neighbours.",
         "Chain of 4",
         _chain(4, 0.8),
         MANY,

@@ -7,12 +7,12 @@ from typing import Literal
 import numpy as np
 
 from gaussian.core.arrays import Array, Ints
-from gaussian.core.cores import on_all_cores, product, triangular_product
+from gaussian.core.cores import by_panels, on_all_cores
 from gaussian.core.rows import blocks
 
 _STREAM_CELLS = 2**18  # for each generator; fixed, so that the number of cores changes no draw
 _BLOCK_CELLS = 2**18  # with fewer, threads spend their time passing the interpreter's lock
-_SHARED_CELLS = 2**22  # a smaller table is done sooner by one thread, in its own cache
+_SHARED_CELLS = 2**22  # a smaller table is done sooner by one thread
 _RUN = 128  # rows that are shifted as one
 
 
@@ -22,7 +22,6 @@ def squared_lengths(points: Array, mean: Array, whitener: Array, triangular: boo
         alone = whitener.dot(points[0] - mean)
         return np.array([alone.dot(alone)])
     squares, columns = np.empty(len(points)), whitener.T.copy()
-    multiply = triangular_product if triangular else product
     given: Literal["C", "F"] = "F" if np.isfortran(points) else "C"
 
     def measure(part: slice) -> None:
@@ -32,19 +31,20 @@ def squared_lengths(points: Array, mean: Array, whitener: Array, triangular: boo
         deviations = first.reshape(block.shape, order=given)
         white = second.reshape(block.shape[::-1])[: len(whitener)].T
         with np.errstate(invalid="ignore", over="ignore"):  # the caller names a bad point
-            multiply(_shifted(block, -mean, deviations), columns, white)
+            by_panels(_shifted(block, -mean, deviations), columns, white, triangular)
             np.einsum("ij,ij->i", white, white, out=squares[part])
 
     _by_block(measure, points)
     return squares
 
 
-def whitened(points: Array, mean: Array, whitener: Array) -> Array:
+def whitened(points: Array, mean: Array, whitener: Array, triangular: bool) -> Array:
     """W (x − μ) for each row x."""
     white, columns = np.empty((len(points), len(whitener))), whitener.T.copy()
 
     def whiten(part: slice) -> None:
-        product(_shifted(points[part], -mean, np.empty_like(points[part])), columns, white[part])
+        deviations = _shifted(points[part], -mean, np.empty_like(points[part]))
+        by_panels(deviations, columns, white[part], triangular)
 
     _by_block(whiten, points)
     return white
@@ -57,7 +57,7 @@ def draw(mean: Array, factor: Array, n: int, rng: np.random.Generator) -> Array:
     cells = rows.reshape(-1)
 
     def correlate(block: Array) -> Array:
-        deviations = triangular_product(block[:, : len(upper)], upper, np.empty_like(block))
+        deviations = by_panels(block[:, : len(upper)], upper, np.empty_like(block), triangular=True)
         return _shifted(deviations, mean, block)
 
     def fill(stream: tuple[int, Ints]) -> None:
@@ -77,11 +77,8 @@ def draw(mean: Array, factor: Array, n: int, rng: np.random.Generator) -> Array:
 
 
 def _by_block(work: Callable[[slice], None], table: Array) -> None:
-    if table.size > _SHARED_CELLS:
-        on_all_cores(work, blocks(len(table), table.shape[1], _BLOCK_CELLS))
-    else:
-        for part in blocks(*table.shape):
-            work(part)
+    parts = blocks(len(table), table.shape[1], _BLOCK_CELLS)
+    list(on_all_cores(work, parts) if table.size > _SHARED_CELLS else map(work, parts))
 
 
 def _shifted(rows: Array, by: Array, out: Array) -> Array:

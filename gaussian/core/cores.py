@@ -14,7 +14,7 @@ Result = TypeVar("Result")
 
 _MOST_THREADS = 8  # more would mostly wait for the interpreter's lock
 _SMALL_PRODUCT = 2**18  # multiplications that OpenBLAS does without threads of its own
-_PANEL = 32  # columns of a triangular product that are worked out together
+_PANEL = 32  # columns of a product that are worked out together
 
 
 def on_all_cores(work: Callable[[Part], Result], parts: Iterable[Part]) -> list[Result]:
@@ -37,9 +37,10 @@ def product(rows: Array, matrix: Array, out: Array) -> Array:
     return out
 
 
-def triangular_product(rows: Array, upper: Array, out: Array) -> Array:
-    """The same, without most of the zeros under the diagonal."""
-    for start in range(0, upper.shape[1], _PANEL):
-        stop = start + _PANEL
-        product(rows[:, :stop], upper[:stop, start:stop], out[:, start:stop])
+def by_panels(rows: Array, matrix: Array, out: Array, triangular: bool) -> Array:
+    """The same for a matrix of any width, without the zeros under a triangular one's diagonal."""
+    for start in range(0, matrix.shape[1], _PANEL):
+        panel = slice(start, start + _PANEL)
+        used = slice(panel.stop if triangular else None)
+        product(rows[:, used], matrix[used, panel], out[:, panel])
     return out

@@ -238,7 +238,8 @@ class Gaussian:
 
     def whiten(self, rows: Any) -> Array:
         """Rows as ``rank`` coordinates that are independent standard normals under this model."""
-        return bulk.whitened(as_points(rows, self.names)[0], self.mean, self._whitener)
+        points = as_points(rows, self.names)[0]
+        return bulk.whitened(points, self.mean, self._whitener, self._blur is None)
 
     def sample(self, n: int, rng: Seed = None) -> Array:
         """An n × d array. With one seed, the draws move smoothly as the model changes."""

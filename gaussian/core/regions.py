@@ -74,7 +74,8 @@ def _bivariate(scores: Array, rho: float, rest: float) -> Array:
     """Owen's formula for two rows of standard scores, where ``rest`` is √(1 − ρ²)."""
     own = np.clip(np.where(np.abs(scores) < 1e-100, 1e-100, scores), -40, 40)
     halves = ndtr(own) / 2 - owens_t(own, (own[::-1] - rho * own) / (rest * own))
-    return np.minimum(halves.sum(axis=0) - (own[0] * own[1] < 0) / 2, 1.0)
+    total: Array = halves.sum(axis=0) - (own[0] * own[1] < 0) / 2
+    return np.minimum(total, 1.0)
 
 
 def _first_exits(rows: Array, lower: Array, upper: Array) -> Iterator[tuple[Array, Array, Array]]:

@@ -10,7 +10,7 @@ from gaussian.core.arrays import Array
 from gaussian.core.cores import on_all_cores, product
 from gaussian.core.rows import blocks
 
-_TILE = 512  # pairs of rows are visited in squares that stay in the cache
+_TILE = 256  # pairs of rows are visited in squares that stay in the cache
 
 
 class Statistic(NamedTuple):
@@ -86,7 +86,7 @@ def _cubes_by_moments(white: Array) -> float:
 
 def _cubes_by_pairs(white: Array) -> float:
     total = 0.0
-    for first, second in _tiles(len(white)):
+    for first, second in _tiles(len(white), _TILE):
         products = white[first] @ white[second].T
         total += (1 if first == second else 2) * float(np.vdot(products * products, products))
     return total
@@ -97,9 +97,10 @@ def _kernel_sum(white: Array, squares: Array, b: float) -> float:
     ones = np.ones(len(white))
     left = b * np.column_stack([white, -squares / 2, ones])
     right = np.column_stack([white, ones, -squares / 2]).T.copy()
+    side = _TILE * (2 if len(right) < 32 else 1)  # threads need tiles that take a while
 
     def tiles_sum(tiles: list[tuple[slice, slice]]) -> float:
-        total, scratch = 0.0, np.empty(min(_TILE, len(white)) ** 2)
+        total, scratch = 0.0, np.empty(min(side, len(white)) ** 2)
         for first, second in tiles:
             rows, columns = left[first], right[:, second]
             kernel = scratch[: len(rows) * columns.shape[1]].reshape(len(rows), -1)
@@ -109,10 +110,10 @@ def _kernel_sum(white: Array, squares: Array, b: float) -> float:
             total += float(kernel.sum()) / (2 if first == second else 1)
         return total
 
-    tiles = _tiles(len(white))
+    tiles = _tiles(len(white), side)
     return sum(on_all_cores(tiles_sum, (tiles[at : at + 4] for at in range(0, len(tiles), 4))))
 
 
-def _tiles(n: int) -> list[tuple[slice, slice]]:
-    strips = [slice(start, start + _TILE) for start in range(0, n, _TILE)]
+def _tiles(n: int, side: int) -> list[tuple[slice, slice]]:
+    strips = [slice(start, start + side) for start in range(0, n, side)]
     return [(first, second) for i, first in enumerate(strips) for second in strips[i:]]

@@ -82,9 +82,7 @@ def main():
         header = ["Table", "Fit, verdict and odd rows", "--stream", "pandas, the fit alone"]
         print_table("The command", [*header, "Times faster"], in_memory(path))
         header = ["File", "Gaps", "Time", "Peak memory", "Relative difference from in memory"]
-        print_table(
-            f"Streaming, capped at {CAP // 10**6} MB", header, streamed(path)
-        )
+        print_table(f"Streaming, capped at {CAP // 10**6} MB", header, streamed(path))
 
 
 if __name__ == "__main__":

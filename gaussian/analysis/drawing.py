@@ -14,7 +14,7 @@ from gaussian.core.arrays import Array
 from gaussian.fit import Fit, mle
 
 _MOST_POINTS = 4500  # over all the pairs of a grid
-_MOST_ROWS = 3000
+_MOST_ROWS = 2000
 _MOST_BINS = 60
 _FURTHEST_LIMIT = 15  # standard deviations; to reach further would leave the rows a sliver
 

@@ -214,7 +214,7 @@ def test_a_long_table_is_thinned_but_keeps_its_outlier():
 def test_a_long_table_is_drawn_with_its_furthest_rows():
     table = analysis.simulated_table(Gaussian([0, 0], np.eye(2)), 50_000)
     report = Report(table, Choices(("x1", "x2")))
-    assert set(np.sort(report.odd.distance)[-150:]) <= set(Distances.of(report).robust)
+    assert set(np.sort(report.odd.distance)[-100:]) <= set(Distances.of(report).robust)
 
 
 def test_a_histogram_of_rounded_values_has_no_beat():

@@ -61,7 +61,7 @@ def layout(name: str, frame: Frame) -> Layout:
     both["narrow"] |= {
         "height": 420,
         "showlegend": False,  # the sentence names each curve in its colour
-        "margin": {"l": 48, "t": 30},
+        "margin": {"l": 64, "t": 30},
         "yaxis": {"domain": [0.5, 1]},
         "yaxis2": {"domain": [0, 0.28]},
     }

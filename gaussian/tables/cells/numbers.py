@@ -85,14 +85,17 @@ def _by_shape(cells: pa.Array) -> pa.DictionaryArray:
 def _stored(cells: pa.Array) -> Numbers:
     """Floats, with a null for a blank."""
     values = np.frombuffer(cells.buffers()[1], np.float64, len(cells), 8 * cells.offset)
-    if cells.null_count:  # setting the bits of a NaN is several times quicker than `to_numpy`
-        is_null = cells.is_null().to_numpy(zero_copy_only=False)
-        bits = is_null * _NAN_BITS
+    is_filled: Mask | bool = True
+    if cells.null_count:  # several times quicker than `to_numpy`
+        bitmap = np.frombuffer(cells.buffers()[0], np.uint8)
+        is_filled = np.unpackbits(bitmap, bitorder="little")[cells.offset :][: len(cells)].view(
+            bool
+        )
+        bits = ~is_filled * _NAN_BITS
         values = np.bitwise_or(bits, values.view(np.int64), out=bits).view(np.float64)
     is_finite = np.isfinite(values)
-    kinds = Kind.GAP + is_finite.view(np.uint8) * np.uint8(Kind.NUMBER - Kind.GAP)
-    if cells.null_count:
-        kinds *= ~is_null
+    kinds = is_finite.view(np.uint8) * np.uint8(Kind.NUMBER - Kind.GAP)
+    kinds += is_filled  # from BLANK to GAP
     if not is_finite.all() and (is_infinite := np.isinf(values)).any():
         kinds[is_infinite] = Kind.WORD
         values = np.where(is_infinite, np.nan, values)

@@ -14,6 +14,7 @@ from gaussian.tables.cells.grid import GRID_CELLS
 SIZE = limits.MB
 _GLANCE = 2**16
 _STEP = 2**18
+_FEWEST_CELLS = 300_000
 _KEEP_ASCII = ["ascii", "utf-8", "utf-8-sig", "cp1252"]
 _ENCODINGS = [*_KEEP_ASCII, "utf-16", "utf-16-le", "utf-16-be"]
 
@@ -136,5 +137,5 @@ def _next_size(raw: bytes) -> int:
     sample = raw[:50_000]
     characters, lines = np.frombuffer(sample, np.uint8), count_lines(sample) + 1
     cells = lines + max(np.count_nonzero(characters == mark) for mark in b",;\t|")
-    wanted = np.clip(400 * cells / lines, 300_000, GRID_CELLS) * len(sample) / cells
+    wanted = np.clip(400 * cells / lines, _FEWEST_CELLS, GRID_CELLS) * len(sample) / cells
     return int(SIZE * min(4, wanted / limits.MB)) + 1

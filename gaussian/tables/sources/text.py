@@ -23,6 +23,7 @@ from gaussian.tables.sources.dialect import Dialect
 from gaussian.tables.table import Settings
 
 _WORKERS = 2
+_MANY_COLUMNS = 100
 _NOTHING_PLAIN = Plain(frozenset(), ".", "")
 
 _Attempt = tuple[bytes, Grid | None]
@@ -67,6 +68,8 @@ def _grids(attempts: Iterator[_Attempt], dialect: Dialect) -> Iterator[Grid]:
         if grid and not unclosed:
             yield replace(grid, lines=line + grid.lines)
             line += len(grid)
+            if grid.width > _MANY_COLUMNS:  # malloc fails to reuse so many small aligned buffers
+                pa.default_memory_pool().release_unused()
             continue
         text = unclosed + pieces.as_text(piece)
         if dialect.quote in text:

@@ -58,7 +58,7 @@ class Choices:
         with np.errstate(over="ignore"):
             return np.exp(values) if column in self.logs else values
 
-    def rows(self, table: Table, kept: NDArray[np.intp] | None = None) -> pd.DataFrame:
+    def rows(self, table: Table, kept: NDArray[np.signedinteger] | None = None) -> pd.DataFrame:
         """The chosen columns of these rows, under the model's names and in its units."""
         if not self.columns:
             raise GaussianError("Choose at least one column to fit.")

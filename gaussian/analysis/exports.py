@@ -23,7 +23,6 @@ from gaussian.tables import Table
 _FORMULA = r"^(\s*[=+\-@＝＋－＠]|[\t\r\n])"
 _BLOCK_CELLS = 300_000
 _ZIPPED_DECIMALS = 4
-_OWN_PAGES = 2**25  # bytes; a smaller buffer would leave a copy in malloc's heap as it grew
 _ALL = slice(None)
 ADDED_COLUMNS = 6
 
@@ -51,7 +50,7 @@ def as_zip(name: str, table: Table, export: Export) -> bytes:
 
     Its distances are rounded, since their last digits would be half of the archive.
     """
-    archive = io.BytesIO(bytes(_OWN_PAGES))
+    archive = io.BytesIO()
     step = _BLOCK_CELLS // (len(table.columns) + ADDED_COLUMNS)
     with (
         ZipFile(archive, "w", ZIP_DEFLATED, compresslevel=1) as zipped,
@@ -60,7 +59,6 @@ def as_zip(name: str, table: Table, export: Export) -> bytes:
         for start in range(0, len(table.lines), step):
             block = export(slice(start, start + step), _ZIPPED_DECIMALS)
             file.write(as_csv(block, header=start == 0))
-    archive.truncate()
     return archive.getvalue()
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from gaussian import GaussianError
+from gaussian.core.rows import subsample
 from gaussian.core.words import listing
 from gaussian.tables import Table
 
@@ -49,22 +50,23 @@ class Groups:
 
 def group_columns(table: Table) -> list[str]:
     """Text columns, and then columns of whole-number codes, whose few values repeat."""
-    text, numbers = _glance(table.labels), _glance(table.numeric)
-    codes = numbers.loc[:, ~(numbers % 1 > 0).any()]
+    rows = _glance(table)
+    numbers = table.numeric.iloc[rows]
+    codes = numbers.loc[:, ~(numbers % 1 > 0).any()].nunique()
     return [
         name
-        for frame, most in [(text, MOST_GROUPS), (codes, _MOST_CODES)]
-        for name, count in frame.nunique().items()
-        if isinstance(name, str) and 2 <= count <= min(most, len(frame) // 2)
+        for counts, most in [(_distinct(table.labels, rows), MOST_GROUPS), (codes, _MOST_CODES)]
+        for name, count in counts.items()
+        if isinstance(name, str) and 2 <= count <= min(most, len(rows) // 2)
     ]
 
 
 def label_column(table: Table) -> str | None:
     """The column that best tells the rows apart: text if any does, or else an identifier."""
-    identifiers = table.numeric.drop(columns=table.suggested)
-    text, numbers = _glance(table.labels).nunique(), _glance(identifiers).nunique()
-    rows = len(_glance(table.labels))
-    for counts, least in (text, rows // 2 + 1), (numbers, rows), (text, 2):
+    rows = _glance(table)
+    text = _distinct(table.labels, rows)
+    numbers = table.numeric.iloc[rows].drop(columns=table.suggested).nunique()
+    for counts, least in (text, len(rows) // 2 + 1), (numbers, len(rows)), (text, 2):
         if len(counts) and counts.max() >= least:
             return str(counts.idxmax())
     return None
@@ -80,7 +82,10 @@ def as_text(cell: object) -> str:
     return cell if isinstance(cell, str) else ""
 
 
-def _glance(frame: pd.DataFrame) -> pd.DataFrame:
-    if len(frame) <= _ROWS_TO_LOOK_AT:
-        return frame
-    return frame.iloc[np.random.default_rng(0).choice(len(frame), _ROWS_TO_LOOK_AT, replace=False)]
+def _glance(table: Table) -> NDArray[np.intp]:
+    return subsample(len(table.lines), _ROWS_TO_LOOK_AT)
+
+
+def _distinct(text: pd.DataFrame, rows: NDArray[np.intp]) -> "pd.Series[int]":
+    """A column at a time, as a copy of thousands would take more memory than the table does."""
+    return pd.Series({name: text[name].iloc[rows].nunique() for name in text}).astype(int)

@@ -52,7 +52,7 @@ class OddRows:
 
     @classmethod
     def within(
-        cls, groups: Groups, kept: NDArray[np.intp], rows: pd.DataFrame, robust: bool
+        cls, groups: Groups, kept: NDArray[np.signedinteger], rows: pd.DataFrame, robust: bool
     ) -> Self:
         """The groups share the one chance in twenty of a false flag, by their sizes."""
         distance, codes = np.full(len(rows), np.nan), groups.codes[kept]

@@ -17,7 +17,7 @@ from gaussian.diagnostics import Outliers, Verdict
 from gaussian.fit import Fit
 from gaussian.tables import Table
 
-Positions = NDArray[np.intp]
+Positions = NDArray[np.signedinteger]
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +42,7 @@ class Report:
             if self.choices.by is None:
                 raise GaussianError("To fit one group, also name the column that holds it.")
             kept &= Groups.of(self.table, self.choices.by).members(self.choices.only)
-        return np.flatnonzero(kept)
+        return np.arange(len(kept), dtype=np.int32)[kept]  # half the memory of flatnonzero
 
     @lazy
     def rows(self) -> pd.DataFrame:

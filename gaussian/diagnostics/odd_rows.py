@@ -11,7 +11,7 @@ from gaussian.core.errors import GaussianError
 from gaussian.core.names import Names
 from gaussian.core.normal import Gaussian
 from gaussian.core.rows import as_rows, blocks
-from gaussian.fit.distances import Cut, Distances, cut_for_new_rows
+from gaussian.fit.distances import Counts, Cut, Distances, cut_for_new_rows
 from gaussian.fit.mcd import own_row_cut
 from gaussian.fit.missing import FULL, ROUGH
 from gaussian.fit.reduction import Reduction, reduced_fit
@@ -29,7 +29,7 @@ class Outliers:
     flagged: Ints  # sorted
     cutoff: float  # for a complete row; infinite when there are too few rows to judge
     culprits: tuple[str, ...]  # for each flagged row, the column that adds most to its distance
-    observed: Ints  # how many of the columns each row has
+    observed: Counts  # how many of the columns each row has
     columns: Names  # those that do not follow from the others
     n: int  # the rows in the fit that the distances are measured from
     notes: tuple[str, ...] = ()
@@ -93,7 +93,7 @@ def _robust(values: Array, names: Names, alpha: float) -> Outliers:
     bulk = screen(values, names, alpha)
     distances = Distances.of(bulk.fit, bulk.reduction, values)
     cut = cut_for_new_rows(bulk.fit, SINGLE_ROW_SHARE * alpha / distances.n)
-    grouped = bulk.grouped_among(distances.filled)
+    grouped = bulk.grouped_among(distances)
     notes = [*bulk.reduction.notes, *_sample_note(len(bulk.sample), distances)]
     if near := np.count_nonzero(grouped & ~distances.beyond(cut)):
         notes.append(
@@ -114,8 +114,9 @@ def _result(
         culprits[np.searchsorted(flagged, rows[~far[rows]])] = relation.name
         notes = [*notes, f"The relation {relation} fails in {len(rows):,} of the rows flagged."]
     flagged.setflags(write=False)
+    squares = (n - 1) / n * distances.squares
     return Outliers(
-        distance=frozen(np.sqrt((n - 1) / n * distances.squares)),
+        distance=frozen(np.sqrt(squares, out=squares)),
         flagged=flagged,
         cutoff=float(np.sqrt((n - 1) / n * cut(model.dim))),
         culprits=tuple(culprits),
@@ -129,7 +130,7 @@ def _result(
 def _culprits(model: Gaussian, distances: Distances, flagged: Ints) -> Ints:
     """The column whose value is most surprising, given the rest of its row."""
     whitener = np.linalg.inv(model.factor / model.std[:, None])
-    pull = np.abs(model.whiten(distances.filled[flagged]) @ whitener)
+    pull = np.abs(model.whiten(distances.filled(flagged)) @ whitener)
     precision = np.tile(np.square(whitener).sum(axis=0), (len(flagged), 1))
     gaps = np.isnan(distances.rows[flagged])
     incomplete = np.flatnonzero(gaps.any(axis=1))

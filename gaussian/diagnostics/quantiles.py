@@ -67,8 +67,8 @@ def distance_qq(found: Outliers, points: int = 400) -> Quantiles:
 
 
 def _quantiles(values: Array, law: Callable[[Array], Array], points: int) -> Quantiles:
-    seen = np.flatnonzero(~np.isnan(values))
-    n, order = len(seen), seen[np.argsort(values[seen])]
+    n = len(values) - int(np.count_nonzero(np.isnan(values)))
+    order = np.argsort(np.fmin(values, np.inf) if n < len(values) else values)  # NaN slows a sort
     ranks = _thinned(n, points)
     lower, upper = map(law, np.asarray(betaincinv(ranks + 1, n - ranks, [[0.025], [0.975]]), float))
     return Quantiles(law((ranks + 0.5) / n), values[order[ranks]], lower, upper, order[ranks])

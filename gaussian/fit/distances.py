@@ -6,34 +6,42 @@ from functools import partial
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gaussian.core.arrays import Array, Ints, Mask
 from gaussian.core.relations import Dependency
+from gaussian.core.rows import blocks
 from gaussian.fit.mcd import new_row_cut
+from gaussian.fit.patterns import BATCH_CELLS
 from gaussian.fit.reduction import Reduction
 from gaussian.fit.result import Fit
 
 Cut = Callable[[int], float]  # the squared distance allowed to a row with this many values
+Counts = NDArray[np.int16]
 
 
 @dataclass(frozen=True, eq=False)
 class Distances:
     fit: Fit  # of the free columns
     rows: Array  # in those columns
-    filled: Array  # with conditional means in the gaps, which add nothing to a distance
     squares: Array  # NaN for an empty row
-    observed: Ints  # how many values each row has
+    observed: Counts  # how many values each row has
     broken: list[tuple[Dependency, Ints]]
 
     @classmethod
     def of(cls, fit: Fit, reduction: Reduction, values: Array) -> Self:
-        filled = rows = reduction.rows(values)
-        observed = np.full(len(rows), fit.model.dim)
-        if (gaps := np.isnan(rows)).any():
-            filled, observed = fit.impute(rows)[0], observed - np.count_nonzero(gaps, axis=1)
-        squares = np.square(fit.model.mahalanobis(filled)) if len(rows) else np.empty(0)
+        rows = reduction.rows(values)
+        squares, observed = np.empty(len(rows)), np.full(len(rows), fit.model.dim, np.int16)
+        for part in blocks(len(rows), rows.shape[1], BATCH_CELLS):
+            if (gaps := np.isnan(rows[part])).any():
+                observed[part] -= np.count_nonzero(gaps, axis=1)
+            squares[part] = fit.model.mahalanobis(_filled(fit, rows[part])) ** 2
         squares[observed == 0] = np.nan
-        return cls(fit, rows, filled, squares, observed, reduction.broken(values))
+        return cls(fit, rows, squares, observed, reduction.broken(values))
+
+    def filled(self, which: Ints | slice = slice(None)) -> Array:
+        """These rows with conditional means in the gaps, which add nothing to a distance."""
+        return _filled(self.fit, self.rows[which])
 
     @property
     def n(self) -> int:
@@ -42,7 +50,9 @@ class Distances:
 
     def beyond(self, cut: Cut) -> Mask:
         cuts = np.array([np.inf, *map(cut, range(1, self.fit.model.dim + 1))])
-        return self.squares > cuts[self.observed]
+        beyond: Mask = self.squares > cuts.min()
+        beyond[beyond] = self.squares[beyond] > cuts[self.observed[beyond]]
+        return beyond
 
     def breaking(self) -> Mask:
         """The rows in which an exact relation fails."""
@@ -56,3 +66,7 @@ def cut_for_new_rows(fit: Fit, level: float) -> Cut:
     """What ``level`` of new rows exceed. A fit with gaps is worth fewer rows than it has."""
     n = fit.n if fit.cov_n is None else round(fit.cov_n.mean())
     return partial(new_row_cut, level, max(n, fit.model.dim + 1))
+
+
+def _filled(fit: Fit, rows: Array) -> Array:
+    return fit.impute(rows)[0] if np.isnan(rows).any() else rows

@@ -37,7 +37,7 @@ def robust(rows: Any) -> Fit:
     rest = np.asfortranarray(distances.rows[bulk.sample[~stricter[bulk.sample]]])
     if (np.fmin.reduce(rest, initial=np.inf) < np.fmax.reduce(rest, initial=-np.inf)).all():
         odd = stricter
-    odd |= bulk.grouped_among(distances.filled) | distances.breaking()
+    odd |= bulk.grouped_among(distances) | distances.breaking()
     left_out = int(np.count_nonzero(odd))
     fit = Moments.of(values[~odd] if left_out else values, names).fit()
     note = f"The robust fit leaves out {f'{left_out:,}' if left_out else 'none'} of the rows."

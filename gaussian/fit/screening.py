@@ -11,6 +11,7 @@ from gaussian.core.normal import Gaussian
 from gaussian.core.rows import subsample
 from gaussian.fit import mcd
 from gaussian.fit.clusters import Boundary, separate_group
+from gaussian.fit.distances import Distances
 from gaussian.fit.missing import ROUGH
 from gaussian.fit.moments import Moments
 from gaussian.fit.reduction import Reduction, reduced_fit
@@ -44,11 +45,11 @@ class Bulk:
         """The chance that a row of the bulk was left out."""
         return float(SINGLE_ROW_SHARE * self.alpha * (~self.kept).mean())
 
-    def grouped_among(self, filled: Array) -> Mask:
-        """Which of all the rows, with their gaps filled, lie in a separate group."""
-        grouped = np.zeros(len(filled), dtype=bool)
+    def grouped_among(self, distances: Distances) -> Mask:
+        """Which of all the rows lie in a separate group."""
+        grouped = np.zeros(len(distances.rows), dtype=bool)
         for boundary in self.boundaries:
-            grouped |= boundary.beyond(filled)
+            grouped |= boundary.beyond(distances.filled())
         grouped[self.sample] = self.grouped
         return grouped
 

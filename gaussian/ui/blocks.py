@@ -18,7 +18,6 @@ from gaussian.figures.theme import CONDITIONAL, DATA, JOINT, MARGINAL, Role
 _MOST_CELLS = 1200
 _LONGEST_UNBROKEN = 28  # characters
 _STYLE = f"<style>{Path(__file__).with_name('blocks.css').read_text(encoding='utf-8')}</style>"
-_DIMMED = "st-key-stale-block"  # during a drag
 _TOKENS = {
     r"#.*": DATA,
     r"""'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*\"""": CONDITIONAL,
@@ -56,7 +55,7 @@ def table(cells: pd.DataFrame, roles: Mapping[str, Role] | None = None) -> None:
 
 def scrolling(markup: str, kind: str) -> None:
     """HTML of this class, which scrolls by itself where it is wider than the screen."""
-    st.html(f'{_STYLE}<div class="scrolling {kind} {_DIMMED}" tabindex="0">{markup}</div>')
+    st.html(f'{_STYLE}<div class="scrolling {kind}" tabindex="0">{markup}</div>')
 
 
 def python(*lines: str) -> None:
@@ -77,7 +76,7 @@ def _cell(text: str, role: Role | None = None, tag: str = "td") -> str:
 
 def _code(markup: str, kind: str) -> None:
     st.html(
-        f'{_STYLE}<div class="code-block {kind} {_DIMMED}" data-testid="stCode">'
+        f'{_STYLE}<div class="code-block {kind}">'
         "<button>Copy</button>"
         f'<pre class="scrolling" tabindex="0"><code>{markup}</code></pre></div>{_COPY}',
         unsafe_allow_javascript=True,

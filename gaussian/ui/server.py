@@ -1,6 +1,8 @@
 """What we ask of the process that serves every visitor."""
 
+import ctypes
 import gc
+import platform
 import threading
 import time
 from collections import deque
@@ -19,6 +21,7 @@ from threadpoolctl import threadpool_limits
 # this script, before `tune` hides it from the collector.
 _RUNNING_APPS = [found for found in gc.get_objects() if issubclass(type(found), Starlette)]
 _THAW_SECONDS = 60
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _KEPT_BYTES = -1, -3, 4_000_000
 _WINDOW, _BUSY_SHARE = 2.0, 0.45  # seconds, and the share of one core
 _clocks: deque[tuple[float, float]] = deque(maxlen=256)
 
@@ -27,6 +30,9 @@ _clocks: deque[tuple[float, float]] = deque(maxlen=256)
 def tune() -> None:
     """Once for the process, after the imports."""
     threadpool_limits(1)  # after even a 2 × 2 product, a BLAS may spin on every core for a while
+    if platform.libc_ver()[0] == "glibc":  # which would keep freed arrays, in each thread's heap
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, _KEPT_BYTES)
+        ctypes.CDLL(None).mallopt(_M_TRIM_THRESHOLD, _KEPT_BYTES)
     gc.freeze()
     threading.Thread(target=_keep_collecting, daemon=True).start()
 

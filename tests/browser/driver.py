@@ -103,7 +103,8 @@ _SETTLED = """() => new Promise((resolve, reject) => {
   const calm = () =>
     find('[data-test-script-state="notRunning"][data-test-connection-state="CONNECTED"]')
     && find(".stElementContainer")
-    && !find('[data-dragging], [data-following], .live-figure[aria-busy="true"], [data-testid="stSkeleton"]')
+    && !find('[data-dragging], [data-following], .live-figure[aria-busy="true"]')
+    && !find('[data-testid="stSkeleton"]')
     && !find('[class*="st-key-live-"]:not(:has(.live-figure))');
   let since = performance.now(), ticks = 0; // ticks, since a stalled page only seems calm
   const started = since, timer = setInterval(() => {
@@ -304,7 +305,7 @@ class Visitor:
 
     def run_snippet(self):
         """Run the Python that the page shows, and return what it prints."""
-        code = self.page.get_by_test_id("stCode").locator("code").first.text_content()
+        code = self.page.locator(".code-block code").first.text_content()
         run = [sys.executable, "-c", code]
         return subprocess.run(run, cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True).stdout
 

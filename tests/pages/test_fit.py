@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+import streamlit as st
 from numpy.testing import assert_allclose
 
 from gaussian import share
@@ -80,6 +81,15 @@ def test_what_is_not_a_table_leaves_the_last_one_in_place():
     app = upload(upload(open_page("fit"), ROWS), b"%PDF-1.7\n", "report.pdf")
     assert "PDF" in app.error[0].value
     assert_allclose(fitted(app).model.mean, ROWS.mean())
+
+
+def test_more_rows_than_the_server_has_room_for_are_refused(monkeypatch):
+    monkeypatch.setattr("gaussian.ui.fit.uploads._ROWS_PER_MB", 1)
+    most = st.get_option("server.maxUploadSize")
+    app = upload(open_page("fit"), ROWS.sample(most, replace=True, random_state=0))
+    upload(app, ROWS.sample(most + 1, replace=True, random_state=0))
+    assert f"{most + 1} rows, over the limit of {most}" in app.error[0].value
+    assert fitted(app).n == most
 
 
 def test_a_doubtful_column_waits_for_one_click():

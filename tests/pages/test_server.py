@@ -3,7 +3,7 @@
 import gc
 import threading
 import weakref
-from collections import deque
+from collections import Counter, deque
 from types import SimpleNamespace
 
 from gaussian.ui import server
@@ -27,11 +27,11 @@ def test_a_visitor_who_was_frozen_with_the_modules_is_freed_after_leaving(monkey
         def __init__(self):
             self.cycle = self
 
-    left, freed, naps = threading.Event(), threading.Event(), []
+    left, freed, naps = threading.Event(), threading.Event(), Counter()
 
     def sleep(_):
-        naps.append(None)
-        (left if len(naps) <= 60 else threading.Event()).wait()
+        naps[me := threading.get_ident()] += 1
+        (left if naps[me] <= 60 else threading.Event()).wait()
 
     monkeypatch.setattr(server, "time", SimpleNamespace(sleep=sleep))
     visitor = Visitor()

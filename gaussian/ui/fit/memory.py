@@ -24,7 +24,7 @@ def remembered(slot: str, inputs: object, compute: Callable[[], T], doing: str =
                 slots[slot] = inputs, compute()
             except GaussianError as refusal:
                 slots[slot] = inputs, GaussianError(str(refusal))  # a traceback would hold the rows
-        _release()
+        pa.default_memory_pool().release_unused()
     if isinstance(result := slots[slot][1], GaussianError):
         raise GaussianError(str(result))
     return result
@@ -35,9 +35,3 @@ def keep_only(*kept: str) -> None:
     slots = st.session_state.get("fit:memory", {})
     for slot in slots.keys() - kept:
         del slots[slot]
-
-
-def _release() -> None:
-    """Hand freed memory back. Each run has its own thread, and malloc keeps a heap for each."""
-    pa.system_memory_pool().release_unused()
-    pa.default_memory_pool().release_unused()

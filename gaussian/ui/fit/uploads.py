@@ -21,6 +21,7 @@ _ENCODINGS = (
 _SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Spaces"}
 _MARKS = {".": "Point (1.5)", ",": "Comma (1,5)"}
 _MOST_ASKED = 3
+_ROWS_PER_MB = 170_000  # of the upload limit; a row takes far more memory than "1,2" does
 
 
 @dataclass
@@ -42,7 +43,7 @@ class Upload:
             return
         try:
             with st.spinner("Reading the table", show_time=True):
-                self.table = tables.read(self.raw, **keywords)
+                self.table = _within_limit(tables.read(self.raw, **keywords))
                 self.keywords, self.error, self._tried = keywords, None, keywords
         except GaussianError as error:
             self.error, self._tried = str(error), keywords
@@ -134,6 +135,15 @@ def questions(upload: Upload, answered: Callable[[str], dict[str, Any]] = lambda
                     st.button(plain(label), key, on_click=answer, args=both, size="small")
     if len(open_ones) > _MOST_ASKED:
         st.caption(f"{len(open_ones) - _MOST_ASKED:,} more columns wait for an answer after these.")
+
+
+def _within_limit(table: Table) -> Table:
+    if len(table.lines) > (most := _ROWS_PER_MB * st.get_option("server.maxUploadSize")):
+        raise GaussianError(
+            f"The table has {len(table.lines):,} rows, over the limit of {most:,} for an upload: "
+            "keep fewer, or fit it with the command."
+        )
+    return table
 
 
 def _named(label: str, key: str, names: dict[str, str]) -> None:

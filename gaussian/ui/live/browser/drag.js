@@ -7,7 +7,7 @@ const HOVER = 40; // ms; a mouse that stays longer is not just passing
 const PATIENCE = 10000; // ms to hold the last frame for a server that does not answer
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], ArrowUp: [0, 1] };
 // Numbers elsewhere cannot follow a drag. A container joins them with a key that starts "stale-".
-const LEFT_BEHIND = `.stMarkdown .katex, .stCode, .stDataFrame, .stTable, .stMetric, .live-static, [class*="st-key-stale-"]`;
+const LEFT_BEHIND = `.stMarkdown .katex, .text-table, .code-block, .partition, .stDataFrame, .stMetric, .live-static, [class*="st-key-stale-"]`;
 
 export const figures = new Set();
 let drag = null;

@@ -1,4 +1,7 @@
-"""The peer for whole pages: our own, with st.plotly_chart in place of the live figure."""
+"""The peer for whole pages: our own, with st.plotly_chart in place of the live figure.
+
+With Streamlit's default `--runner.postScriptGC=true`, the server goes without our tuning too.
+"""
 
 from pathlib import Path
 
@@ -6,7 +9,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from gaussian import ui
-from gaussian.ui import live, shell
+from gaussian.ui import live, server, shell
 
 
 def plain_chart(picture, *, key):
@@ -21,6 +24,8 @@ def plain_figure(draw, controls, *, key):
 
 
 live.chart, live.figure = plain_chart, plain_figure
+if st.get_option("runner.postScriptGC"):
+    server.tune = lambda: None
 st.session_state["navigated"] = True
 st.set_page_config(page_icon=ui.ICON, layout="wide")
 folder = Path(__file__).parents[1] / "pages"

@@ -93,9 +93,11 @@ def warm(server):
 
 
 def waiting():
-    with Server(script="benchmarks/plain_pages.py") as peer:
+    with Server("--runner.postScriptGC=true", script="benchmarks/plain_pages.py") as peer:
         plain, row = measure(warm(peer), 20, 8)
     yield "20 visitors, plain Streamlit", *row, ""
+    with Server(script="benchmarks/plain_pages.py") as peer:
+        yield "The same with our tuning of the server", *measure(warm(peer), 20, 8)[1], ""
     large = share.View(Gaussian(np.zeros(200), np.eye(200)))
     simulation = share.View(Gaussian(np.zeros(10), np.eye(10)), controls=_SIMULATION)
     scenes = {

@@ -22,7 +22,7 @@ def squared_lengths(points: Array, mean: Array, whitener: Array, triangular: boo
         alone = whitener.dot(points[0] - mean)
         return np.array([alone.dot(alone)])
     squares, columns = np.empty(len(points)), whitener.T.copy()
-    given: Literal["C", "F"] = "F" if np.isfortran(points) else "C"
+    given: Literal["C", "F"] = "F" if points.flags.fnc else "C"
 
     def measure(part: slice) -> None:
         block = points[part]

@@ -113,7 +113,8 @@ class Drag {
     this.released = true;
     this.observer?.disconnect();
     this.timer ??= setTimeout(() => this.end(), PATIENCE);
-    if (this.aim && this.loading.has(this.owner) && !this.reels.get(this.owner).frames.size) return; // `load` comes back here
+    const awaitsFrames = this.aim && this.loading.has(this.owner) && !this.reels.get(this.owner).frames.size;
+    if (awaitsFrames) return; // `load` comes back here
     const changed = this.keys.filter((key) => this.at[key] !== this.start[key]);
     this.commits = new Map([...this.reels.keys()].map((figure) => [figure, figure.rest.commits]));
     if (!changed.length) return this.end();

@@ -33,15 +33,18 @@ class Distances:
         rows = reduction.rows(values)
         squares, observed = np.empty(len(rows)), np.full(len(rows), fit.model.dim, np.int16)
         for part in blocks(len(rows), rows.shape[1], BATCH_CELLS):
-            if (gaps := np.isnan(rows[part])).any():
+            block = rows[part]
+            if (gaps := np.isnan(block)).any():
                 observed[part] -= np.count_nonzero(gaps, axis=1)
-            squares[part] = fit.model.mahalanobis(_filled(fit, rows[part])) ** 2
+                block = fit.impute(block)[0]
+            squares[part] = fit.model.mahalanobis(block) ** 2
         squares[observed == 0] = np.nan
         return cls(fit, rows, squares, observed, reduction.broken(values))
 
     def filled(self, which: Ints | slice = slice(None)) -> Array:
         """These rows with conditional means in the gaps, which add nothing to a distance."""
-        return _filled(self.fit, self.rows[which])
+        rows = self.rows[which]
+        return self.fit.impute(rows)[0] if np.isnan(rows).any() else rows
 
     @property
     def n(self) -> int:
@@ -66,7 +69,3 @@ def cut_for_new_rows(fit: Fit, level: float) -> Cut:
     """What ``level`` of new rows exceed. A fit with gaps is worth fewer rows than it has."""
     n = fit.n if fit.cov_n is None else round(fit.cov_n.mean())
     return partial(new_row_cut, level, max(n, fit.model.dim + 1))
-
-
-def _filled(fit: Fit, rows: Array) -> Array:
-    return fit.impute(rows)[0] if np.isnan(rows).any() else rows

@@ -48,8 +48,10 @@ class Bulk:
     def grouped_among(self, distances: Distances) -> Mask:
         """Which of all the rows lie in a separate group."""
         grouped = np.zeros(len(distances.rows), dtype=bool)
-        for boundary in self.boundaries:
-            grouped |= boundary.beyond(distances.filled())
+        if self.boundaries:
+            filled = distances.filled()
+            for boundary in self.boundaries:
+                grouped |= boundary.beyond(filled)
         grouped[self.sample] = self.grouped
         return grouped
 

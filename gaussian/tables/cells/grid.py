@@ -10,8 +10,9 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from gaussian.core.arrays import Ints, Mask
 from gaussian.tables import limits
-from gaussian.tables.cells.numbers import Mask, Numbers, parse
+from gaussian.tables.cells.numbers import Numbers, parse
 from gaussian.tables.table import Settings
 
 GRID_CELLS = 500_000
@@ -19,7 +20,6 @@ HEAD_ROWS = 2_000
 ROWS = pa.list_(pa.string())
 _CELLS_PER_CALL = 50_000
 
-Indices = NDArray[np.intp]
 Text = Callable[[Any], pa.Array]
 """Gives the cells of a column as written. The work is put off until then, as few are asked for."""
 
@@ -28,11 +28,11 @@ class Cells(NamedTuple):
     """Rows as written. Short ones are padded, and ``widths`` says how many cells each had."""
 
     columns: list[pa.Array]
-    lines: Indices
-    widths: Indices
+    lines: Ints
+    widths: Ints
 
     @classmethod
-    def of_rows(cls, rows: pa.ListArray, lines: Indices) -> Iterator["Cells"]:
+    def of_rows(cls, rows: pa.ListArray, lines: Ints) -> Iterator["Cells"]:
         """Lists of cells, in runs short enough to pad."""
         widths = rows.value_lengths().to_numpy().astype(np.intp)
         limits.check_columns(widths.max())
@@ -70,8 +70,8 @@ class Grid:
 
     text: Text
     numbers: Numbers
-    lines: Indices
-    widths: Indices
+    lines: Ints
+    widths: Ints
 
     def __len__(self) -> int:
         return len(self.lines)

@@ -9,11 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from gaussian.core.arrays import Mask
 from gaussian.tables import words
 from gaussian.tables.cells import shapes
 from gaussian.tables.cells.kinds import Kind, Mark
-
-Mask = NDArray[np.bool_]
 
 
 class Numbers(NamedTuple):

@@ -8,9 +8,10 @@ import numpy as np
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from gaussian.core.arrays import Mask
 from gaussian.tables.cells.grid import Grid
 from gaussian.tables.cells.kinds import Kind, Mark
-from gaussian.tables.cells.numbers import Mask, matches
+from gaussian.tables.cells.numbers import matches
 from gaussian.tables.columns import codes
 
 MAX_EXAMPLES = 12

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from gaussian.core.arrays import Ints, Mask
 from gaussian.core.errors import GaussianError
-from gaussian.tables.cells.grid import GRID_CELLS, Grid, Indices
-from gaussian.tables.cells.numbers import Mask
+from gaussian.tables.cells.grid import GRID_CELLS, Grid
 from gaussian.tables.rows.layout import Layout
 from gaussian.tables.rows.roles import FOOTER_ROWS, Rows
 from gaussian.tables.rows.totals import Totals
@@ -21,7 +21,7 @@ class Lines:
     count: int = 0
     first: list[int] = field(default_factory=list)
 
-    def add(self, lines: Indices) -> None:
+    def add(self, lines: Ints) -> None:
         self.count += len(lines)
         self.first = sorted(self.first + lines[:5].tolist())[:5]
 

@@ -5,11 +5,12 @@ from itertools import groupby
 
 import numpy as np
 
+from gaussian.core.arrays import Ints, Mask
 from gaussian.core.errors import GaussianError
 from gaussian.tables import words
-from gaussian.tables.cells.grid import Grid, Indices
+from gaussian.tables.cells.grid import Grid
 from gaussian.tables.cells.kinds import Kind
-from gaussian.tables.cells.numbers import Mask, matches
+from gaussian.tables.cells.numbers import matches
 
 NO_NUMBERS = (
     "No column of numbers was found: check that the file holds a table, "
@@ -59,7 +60,7 @@ class Head:
     def _holds(self, column: int, pattern: str) -> bool:
         return bool(matches(self.grid.text(column).take(self.sample), pattern).all())
 
-    def _longest_block(self, first: int) -> Indices:
+    def _longest_block(self, first: int) -> Ints:
         grid, numbers = self.grid, self.number.sum(axis=0)
         rows = first + np.flatnonzero(~(self.blank | self.comment)[first:])
         runs = groupby(rows, lambda row: grid.widths[row] if numbers[row] else 0)
@@ -68,7 +69,7 @@ class Head:
             raise GaussianError(NO_NUMBERS)
         has_word = (grid.kinds == Kind.WORD).any(axis=0)
 
-        def weight(rows: Indices) -> float:
+        def weight(rows: Ints) -> float:
             above = rows[0] - 1
             headed = above >= 0 and self.filled[:, above].sum() > 1
             is_metadata = not headed and numbers[rows].max() == 1 and has_word[rows].all()

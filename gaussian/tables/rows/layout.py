@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gaussian.core.arrays import Mask
 from gaussian.core.errors import GaussianError
 from gaussian.tables.cells.grid import HEAD_ROWS, Grid
-from gaussian.tables.cells.numbers import Mask
 from gaussian.tables.rows import header
 from gaussian.tables.rows.head import Head
 

@@ -6,10 +6,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from gaussian.core.arrays import Ints, Mask
 from gaussian.tables import words
-from gaussian.tables.cells.grid import Grid, Indices
+from gaussian.tables.cells.grid import Grid
 from gaussian.tables.cells.kinds import Kind
-from gaussian.tables.cells.numbers import Mask, matches
+from gaussian.tables.cells.numbers import matches
 from gaussian.tables.rows.layout import Layout
 
 FOOTER_ROWS = 200
@@ -115,6 +116,6 @@ class Rows:
         return np.asarray(after & (self.comments | noted | prose | doubtful))
 
 
-def _count(cells: Mask) -> Indices:
+def _count(cells: Mask) -> Ints:
     counts = cells.view(np.uint8).sum(axis=0, dtype=np.min_scalar_type(len(cells)))
     return np.asarray(counts, np.int16)

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from gaussian.core.arrays import Ints, Mask
 from gaussian.tables import words
-from gaussian.tables.cells.grid import Grid, Indices
+from gaussian.tables.cells.grid import Grid
 from gaussian.tables.cells.kinds import Kind, Mark
-from gaussian.tables.cells.numbers import Mask, matches
+from gaussian.tables.cells.numbers import matches
 
 _LABEL_COLUMNS = 4
 _LAST_ROWS = 12
@@ -48,7 +49,7 @@ class Totals:
                 found[row] = self._is_grand_total(grid, among & ~found, row, is_named)
         return found
 
-    def _sums(self, grid: Grid, among: Mask, starts: Sequence[int] | Indices = (0,)) -> Sums:
+    def _sums(self, grid: Grid, among: Mask, starts: Sequence[int] | Ints = (0,)) -> Sums:
         """The sums of the rows from each start to the next."""
         values, kinds, marks, _ = grid.numbers
         given = (kinds > Kind.WORD) & among

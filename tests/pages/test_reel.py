@@ -68,9 +68,9 @@ def test_each_stop_comes_once_with_its_own_curve_to_a_part_in_65000():
 
 def test_a_heavy_picture_comes_in_bounded_instalments_that_span_the_range(monkeypatch):
     monkeypatch.setattr(reel, "FIRST_SECONDS", 60)
-    first = next(instalments(lambda at: parabola(at, points=20_000)))
-    assert 2 * 20_000 * (len(first["stops"]) - 1) <= reel.NUMBERS
-    assert first["stops"][:3] == [0, 100, 64]
+    first = next(instalments(lambda at: parabola(at, points=10_000)))
+    assert 2 * 10_000 * (len(first["stops"]) - 1) <= reel.NUMBERS
+    assert first["stops"][:4] == [0, 100, 64, 32]
 
 
 def test_a_slow_picture_stops_at_the_deadline(monkeypatch):
